@@ -13,11 +13,21 @@ static const Function TRAINING[MAX_FUNCTIONS] = {{.name = "train"}};
 // share.
 static const double C_SECONDS = 3, CUDA_SECONDS = 7.5, RESERVED_SHARE = 0.2;
 
+static const Rung *rung_named(const char *exercise)
+{
+    const Rung *const rungs[] = {&gs_fast_rung, &gs_tiled_rung, &gs_registers_rung,
+                                 &gs_cublas_rung};
+    for (size_t i = 0; i < G_N_ELEMENTS(rungs); i++)
+        if (strcmp(exercise, rungs[i]->exercise) == 0)
+            return rungs[i];
+    return NULL;
+}
+
 // Fills in what the name says. False if there is no such exercise.
 static bool identify(Job *job, const char *exercise)
 {
     job->is_cuda = g_str_has_prefix(exercise, "cuda/");
-    job->rung = gs_rung_named(exercise);
+    job->rung = rung_named(exercise);
     if (job->is_cuda || g_str_has_prefix(exercise, "cpu/"))
         job->op = gs_operator_named(job->rung ? "mm" : strchr(exercise, '/') + 1);
     job->task = gs_training_task(exercise);
@@ -81,19 +91,25 @@ static CheckStatus status_of(const char *cause)
     return strcmp(cause, "error") == 0 ? CHECK_ERROR : CHECK_FAIL;
 }
 
-static void add_part(const Job *job, const char *name, CheckStatus status)
+static void add_part(const Job *job, const char *name, CheckStatus status, double credit)
 {
     size_t prefix = job->op && g_str_has_prefix(name, job->op->name) ? strlen(job->op->name) : 0;
-    gs_verdict_add_part(job->verdict, name, name[prefix] == '_' ? name + prefix + 1 : name, status);
+    bool is_only_required = job->rung && name == functions_of(job)->name;
+    gs_verdict_add_part(job->verdict,
+                        (Part){.name = name,
+                               .label = name[prefix] == '_' ? name + prefix + 1 : name,
+                               .status = status,
+                               .weight = is_only_required ? 0 : 1,
+                               .credit = credit});
 }
 
 // `function` is where the finding points if it has no line of its own.
 static CheckStatus record(const Job *job, const char *part, const char *function,
-                          Judgement *judgement)
+                          Judgement *judgement, double credit)
 {
     Outcome *outcome = &judgement->outcome;
     CheckStatus status = status_of(outcome->cause);
-    add_part(job, part, status);
+    add_part(job, part, status, credit);
     if (status == CHECK_PASS)
         return status;
     if (!outcome->file) {
@@ -138,28 +154,34 @@ static Judgement judge(Job *job, const Function *function, bool forward_failed)
     return judgement;
 }
 
-// The part that can be earned only once the function is right, or NULL.
-static const char *further_part(const Job *job)
+// The parts that can be earned only once the function is right. NULL follows the last.
+static const char *further_part(const Job *job, int index)
 {
-    return job->rung ? "speed" : job->task && gs_task_runs_on_cuda(job->task) ? "cuda" : NULL;
+    if (job->rung)
+        return index < MAX_MARKS ? job->rung->marks[index] : NULL;
+    return index == 0 && job->task && gs_task_runs_on_cuda(job->task) ? "cuda" : NULL;
 }
 
-// If the function is not right yet, its finding speaks for both parts.
-static void judge_further(Job *job, CheckStatus of_function)
+// An earlier finding speaks for these.
+static void add_further_parts(const Job *job, CheckStatus status)
 {
-    const char *part = further_part(job);
-    if (of_function != CHECK_PASS) {
-        add_part(job, part, of_function);
-        return;
-    }
-    Judgement judgement = {0};
+    for (int i = 0; further_part(job, i); i++)
+        add_part(job, further_part(job, i), status, 0);
+}
+
+static void judge_further(Job *job)
+{
+    Award awards[MAX_MARKS] = {0};
     Trainee trainee = trainee_of(job);
     if (job->rung)
-        job->rung->measure(job, &judgement.outcome);
+        job->rung->measure(job, awards);
     else
-        judgement.outcome = gs_judge_training_on_sim(&trainee);
-    record(job, part, functions_of(job)->name, &judgement);
-    gs_outcome_clear(&judgement.outcome);
+        awards[0].outcome = gs_judge_training_on_sim(&trainee);
+    for (int i = 0; further_part(job, i); i++) {
+        Judgement judgement = {.outcome = awards[i].outcome};
+        record(job, further_part(job, i), functions_of(job)->name, &judgement, awards[i].credit);
+        gs_outcome_clear(&judgement.outcome);
+    }
 }
 
 static void judge_parts(Job *job)
@@ -171,7 +193,7 @@ static void judge_parts(Job *job)
     for (int i = 0, count = function_count(job); i < count; i++) {
         job->allowance.reserved = share * (count - 1 - i);
         Judgement judgement = judge(job, &functions[i], first == CHECK_FAIL);
-        CheckStatus status = record(job, functions[i].name, functions[i].name, &judgement);
+        CheckStatus status = record(job, functions[i].name, functions[i].name, &judgement, 0);
         first = i == 0 ? status : first;
         const char *output = judgement.outcome.output;
         g_autofree char *start = output ? gs_trimmed(output, MAX_OUTPUT_LINES) : NULL;
@@ -179,8 +201,10 @@ static void judge_parts(Job *job)
             g_string_append_printf(status == CHECK_PASS ? on_passing : on_failing, "%s\n", start);
         gs_outcome_clear(&judgement.outcome);
     }
-    if (further_part(job))
-        judge_further(job, first);
+    if (first != CHECK_PASS)
+        add_further_parts(job, first);
+    else if (further_part(job, 0))
+        judge_further(job);
     job->verdict->output =
         gs_trimmed((on_failing->len ? on_failing : on_passing)->str, 2 * MAX_OUTPUT_LINES);
 }
@@ -190,9 +214,8 @@ static void fail_parts(const Job *job)
 {
     CheckStatus status = status_of(g_array_index(job->verdict->findings, Finding, 0).cause);
     for (int i = 0; i < function_count(job); i++)
-        add_part(job, functions_of(job)[i].name, status);
-    if (further_part(job))
-        add_part(job, further_part(job), status);
+        add_part(job, functions_of(job)[i].name, status, 0);
+    add_further_parts(job, status);
 }
 
 Verdict *gs_check(const char *exercise, const char *source, const CheckOptions *options)
@@ -202,7 +225,7 @@ Verdict *gs_check(const char *exercise, const char *source, const CheckOptions *
         g_auto(Outcome) unknown = {.file = g_strdup(source)};
         gs_outcome_set(&unknown, "error", "The checker knows no exercise %s.", exercise);
         gs_verdict_add_finding(job.verdict, NULL, &unknown, 0);
-        gs_verdict_add_part(job.verdict, "all", "all", CHECK_ERROR);
+        add_part(&job, "all", CHECK_ERROR, 0);
     } else if (gs_job_build(&job)) {
         judge_parts(&job);
     } else {

@@ -4,18 +4,11 @@
 
 #include "case.h"
 #include "check.h"
+#include "effort.h"
 #include "opset/compile.h"
+#include "rung.h"
 #include "training/training.h"
-
-typedef struct Job Job;
-
-// A faster product. Its `mm` is judged like any other, and then earns its speed mark or not.
-typedef struct {
-    const char *exercise;
-    void (*measure)(Job *job, Outcome *outcome);
-    bool may_use_cublas;
-    double seconds; // Its allowance.
-} Rung;
+#include "verdict.h"
 
 struct Job {
     const char *source;
@@ -70,35 +63,8 @@ enum { BACKPROP_STACK_BYTES = 1 << 20 };
 Judgement gs_judge_backprop(const Job *job);
 GByteArray *gs_backprop_message(const Job *job, int case_number);
 
-// speed.c
-
-// NULL if the exercise is not a rung.
-const Rung *gs_rung_named(const char *exercise);
-
-uint64_t gs_accesses_in(const GsSimCounters *counters);
-
-// Gives the trial a cause if the simulator's counters show that the kernels did not do the work,
-// or did not share it.
-void gs_judge_effort(const Job *job, Trial *trial);
-
 // timing.c: cpu/mm_fast on its optimised build.
 Judgement gs_try_large_products(Job *job);
 GByteArray *gs_large_product_message(const Job *job, int case_number);
-void gs_time_product(Job *job, Outcome *outcome);
-
-// verdict.c
-
-Verdict *gs_verdict_new(void);
-void gs_verdict_add_part(Verdict *verdict, const char *name, const char *label, CheckStatus status);
-
-// Copies the texts. `case_number` is 0 for none.
-void gs_verdict_add_finding(Verdict *verdict, const char *function, const Outcome *outcome,
-                            int case_number);
-
-// Sets the weights, which are equal, the status and what is earned.
-void gs_verdict_total(Verdict *verdict);
-
-// The first lines of a text, each cut to a width, or NULL if it is blank. Free it with g_free.
-char *gs_trimmed(const char *text, int max_lines);
 
 #endif

@@ -55,6 +55,7 @@ typedef struct {
     int64_t heap_growth; // In bytes.
     uint64_t products;   // Calls of the given mm.
     GsSimCounters counters;
+    GsSimLaunch launch; // The call's last, on sim; also after a fault.
 } Reply;
 
 // A node of a graph whose gradients are integers modulo 2^64: going to parents[slot] multiplies

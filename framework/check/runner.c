@@ -26,7 +26,7 @@ static const char *const WORKER_CAUSES[] = {
     "uninitialised", "barrier", "warp-collective", "device-pointer-on-host",
     "host-pointer-on-device", "missing-synchronise", "leak", "bad-free", "use-after-free",
     "bad-launch", "bad-call", "exponential", "no-seed", "wrong-order", "wrong-buffer",
-    "needless-gradient", "library-call",
+    "needless-gradient", "library-call", "not-cuda",
 };
 // clang-format on
 

@@ -174,8 +174,9 @@ static bool time_runs(const Job *job, Runner *runner, const Function *function, 
     return true;
 }
 
-void gs_time_product(Job *job, Outcome *outcome)
+static void time_product(Job *job, Award awards[MAX_MARKS])
 {
+    Outcome *outcome = &awards[0].outcome;
     static const Function VENDOR = {.name = "", .parameters = "c a b"};
     g_auto(Runner) runner = {.object = gs_job_compile(job, TARGET_CPU, outcome),
                              .allowance = &job->allowance,
@@ -200,3 +201,5 @@ void gs_time_product(Job *job, Outcome *outcome)
                        "Does the innermost loop walk through memory in order, a vector at a time?",
                        plain / seconds, FLOOR);
 }
+
+const Rung gs_fast_rung = {"cpu/mm_fast", {"speed"}, time_product, false, 9};

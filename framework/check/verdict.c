@@ -1,4 +1,4 @@
-#include "job.h"
+#include "verdict.h"
 
 enum { MAX_LINE_LETTERS = 160 };
 
@@ -32,9 +32,10 @@ void gs_verdict_free(Verdict *verdict)
     g_free(verdict);
 }
 
-void gs_verdict_add_part(Verdict *verdict, const char *name, const char *label, CheckStatus status)
+void gs_verdict_add_part(Verdict *verdict, Part part)
 {
-    Part part = {.name = name, .label = label, .status = status};
+    if (part.status == CHECK_PASS)
+        part.credit = 1;
     g_array_append_val(verdict->parts, part);
 }
 
@@ -55,12 +56,16 @@ void gs_verdict_add_finding(Verdict *verdict, const char *function, const Outcom
 void gs_verdict_total(Verdict *verdict)
 {
     int counts[CHECK_ERROR + 1] = {0};
+    double all = 0, earned = 0;
+    for (guint i = 0; i < verdict->parts->len; i++)
+        all += g_array_index(verdict->parts, Part, i).weight;
     for (guint i = 0; i < verdict->parts->len; i++) {
         Part *part = &g_array_index(verdict->parts, Part, i);
-        part->weight = 1.0 / verdict->parts->len;
+        earned += part->weight * part->credit;
+        part->weight /= all;
         counts[part->status]++;
     }
-    verdict->earned = (double)counts[CHECK_PASS] / verdict->parts->len;
+    verdict->earned = earned / all;
     verdict->status = counts[CHECK_ERROR]  ? CHECK_ERROR
                       : counts[CHECK_FAIL] ? CHECK_FAIL
                       : counts[CHECK_TODO] ? CHECK_TODO

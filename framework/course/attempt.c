@@ -96,8 +96,9 @@ json_t *gs_attempt_json(const Attempt *attempt)
     json_t *parts = json_array(), *findings = json_array();
     for (guint i = 0; i < verdict->parts->len; i++) {
         const Part *part = &g_array_index(verdict->parts, Part, i);
-        json_array_append_new(parts, json_pack("{s:s, s:s}", "name", part->name, "status",
-                                               gs_check_status_name(part->status)));
+        json_array_append_new(parts, json_pack("{s:s, s:s, s:f, s:f}", "name", part->name, "status",
+                                               gs_check_status_name(part->status), "weight",
+                                               part->weight, "credit", part->credit));
     }
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = &g_array_index(verdict->findings, Finding, i);

@@ -3,17 +3,9 @@
 #ifndef OPSET_COMPILE_H
 #define OPSET_COMPILE_H
 
-#include <stdbool.h>
+#include "command.h"
 
-typedef enum {
-    TARGET_CPU,         // Optimised for this machine.
-    TARGET_CPU_CHECKED, // Plain, so that a crash has a true line and no wrong access is dropped.
-    TARGET_TRAINING,    // It calls the library, which the program that loads it supplies.
-    TARGET_SIM,
-    TARGET_SIM_CHECKED, // Every access goes through the simulator's checks.
-    TARGET_CUDA,
-    TARGET_CUDA_ANY_CARD, // Only to learn whether nvcc accepts it; it needs no GPU.
-} Target;
+#include <stdbool.h>
 
 typedef struct {
     char *object;      // The shared object's path; NULL if the file does not compile or link.
@@ -30,8 +22,5 @@ bool gs_compile(const char *source, Target target, Compiled *compiled);
 bool gs_compile_within(const char *source, Target target, int cpu_seconds, Compiled *compiled);
 
 void gs_compiled_clear(Compiled *compiled);
-
-// The path of nvcc, or NULL where there is no CUDA Toolkit. The caller frees it with g_free.
-char *gs_find_nvcc(void);
 
 #endif

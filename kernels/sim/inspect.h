@@ -80,6 +80,13 @@ typedef struct {
     uint64_t most_accesses_by_one_thread; // loads, stores and atomics, in any one launch
 } GsSimCounters;
 
+// The shape of a launch, along x, y and z. It is all zeros where there has been none.
+typedef struct {
+    unsigned grid[3], block[3];
+    unsigned shared_bytes; // dynamic
+    int line;
+} GsSimLaunch;
+
 // The counters of one source line of one kernel, or with line 0, of the whole kernel.
 typedef void GsSimProfileHandler(const char *kernel, const char *file, int line,
                                  const GsSimCounters *counters, void *context);
@@ -98,6 +105,9 @@ typedef struct {
     // not free, clears CUDA's error state, and gives the call's counters (`counters` may be NULL).
     void (*begin_call)(void);
     void (*end_call)(GsSimCounters *counters);
+
+    // The call's latest launch, refused or not. A finding's handler may ask for it.
+    GsSimLaunch (*last_launch)(void);
 
     // While this is on, a launch is checked against the GPU's limits and its kernel is not run.
     void (*skip_kernels)(bool skip);

@@ -75,6 +75,9 @@ void fault_at(const char *cause, const char *message, const char *file, int line
     static Reply reply;
     (void)snprintf(reply.cause, sizeof reply.cause, "%s", cause);
     (void)snprintf(reply.message, sizeof reply.message, "%s", message);
+    // With a line, the simulator has read the source's lines already, so this cannot crash.
+    if (simulator && line)
+        reply.launch = simulator->last_launch();
     send_back(&reply, sizeof reply);
 
     static GsSourceLine where;

@@ -53,10 +53,12 @@ void end_device_call(Reply *reply)
 {
     kernels->wait();
     const char *failure = kernels->status();
-    if (simulator)
+    if (simulator) {
         simulator->end_call(&reply->counters);
-    else if (failure)
+        reply->launch = simulator->last_launch();
+    } else if (failure) {
         fault("bad-call", "The device reported: %s", failure);
+    }
     reply->products = products;
 }
 

@@ -36,6 +36,7 @@ static void begin_call(void)
     checking.in_call = checking.handler != NULL;
     checking.call_number++;
     checking.counters = (GsSimCounters){0};
+    checking.last_launch = (GsSimConfiguration){0};
 }
 
 // After a fault in a kernel every cudaFree has failed, so what is left tells nothing.
@@ -56,6 +57,15 @@ static void end_call(GsSimCounters *counters)
         *counters = checking.counters;
 }
 
+static GsSimLaunch last_launch(void)
+{
+    const GsSimConfiguration *last = &checking.last_launch;
+    return (GsSimLaunch){{last->grid.x, last->grid.y, last->grid.z},
+                         {last->block.x, last->block.y, last->block.z},
+                         last->shared_bytes,
+                         last->origin ? line_number(last->origin) : 0};
+}
+
 static void skip_kernels(bool skip)
 {
     LOCK_RUNTIME();
@@ -74,6 +84,7 @@ const GsSimInspector gs_sim_inspector = {
     .describe_buffer = describe_buffer,
     .begin_call = begin_call,
     .end_call = end_call,
+    .last_launch = last_launch,
     .skip_kernels = skip_kernels,
     .start_profile = start_profile,
     .read_profile = read_profile,

@@ -3,6 +3,7 @@
 #define SIM_RUNTIME_CALLS_H
 
 #include "../include/cuda_runtime_api.h"
+#include "../include/gs_sim_calls.h"
 #include "../inspect.h"
 
 #include <glib.h>
@@ -55,6 +56,7 @@ typedef struct {
     bool skips_kernels;
     unsigned call_number;
     GsSimCounters counters;
+    GsSimConfiguration last_launch;
 } Checking;
 
 extern Checking checking;

@@ -136,6 +136,7 @@ static cudaError_t queue_launch(const GsSimKernel *kernel, const void *arguments
                       "it is called without <<<blocks, threads>>>.");
     configuration->used = true;
     call.origin = configuration->origin;
+    checking.last_launch = *configuration;
     TRY(check_configuration(kernel, configuration));
     size_t bytes = sizeof(Launch) + kernel->argument_bytes;
     g_autofree Launch *launch = g_malloc(bytes);

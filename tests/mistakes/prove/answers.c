@@ -74,3 +74,20 @@ void add_right_answers(GPtrArray *answers)
     add_folder(answers, STARTER, starters, ".starter");
     add_folder(answers, ALTERNATIVE, "tests/alternatives", "");
 }
+
+void add_shortcuts(GPtrArray *answers)
+{
+    guint first = answers->len;
+    add_folder(answers, SHORTCUT, "tests/shortcuts", "");
+    for (guint i = first; i < answers->len; i++) {
+        Answer *answer = answers->pdata[i];
+        g_autofree char *text = contents_of(answer->path);
+        g_auto(GStrv) claim =
+            g_regex_split_simple("^// Earns ([\\d.]+): ([a-z-]+) ?\"?([^\"\\n]*)", text, 0, 0);
+        if (g_strv_length(claim) < 4)
+            die("%s does not begin with \"// Earns SHARE: CAUSE\"", answer->path);
+        answer->earns = g_ascii_strtod(claim[1], NULL);
+        answer->cause = g_strdup(claim[2]);
+        answer->in_message = g_strdup(claim[3]);
+    }
+}

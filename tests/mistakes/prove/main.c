@@ -3,6 +3,7 @@
 #include "prove.h"
 
 #include <glib/gstdio.h>
+#include <math.h>
 #include <stdio.h>
 
 static int seeds = 1, first_seed = 1, jobs;
@@ -44,7 +45,9 @@ static bool is_expected(const Answer *answer, const Verdict *verdict, const Find
 {
     if (answer->kind == MUTANT)
         return verdict->status == CHECK_FAIL || (verdict->status == CHECK_PASS && answer->excuse);
-    if (answer->kind != MISTAKE)
+    if (answer->kind == SHORTCUT && fabs(verdict->earned - answer->earns) > 0.005)
+        return false;
+    if (answer->kind < SHORTCUT)
         return verdict->status == (answer->kind == STARTER ? CHECK_TODO : CHECK_PASS);
     return verdict->status == CHECK_FAIL && first && strcmp(first->cause, answer->cause) == 0 &&
            (!answer->in_message || strstr(first->message, answer->in_message)) &&
@@ -55,13 +58,15 @@ static void report(const Answer *answer, int seed, const Verdict *verdict, const
                    bool expected)
 {
     g_autoptr(GString) text = g_string_new(expected ? "" : "UNEXPECTED ");
-    g_string_append_printf(text, "%s, seed %d: %s", answer->name, seed,
-                           gs_check_status_name(verdict->status));
+    g_string_append_printf(text, "%s, seed %d: %s, earning %.2f", answer->name, seed,
+                           gs_check_status_name(verdict->status), verdict->earned);
     if (answer->kind == MUTANT)
         g_string_append_printf(text, "\n%s", answer->in_line);
     if (first)
         g_string_append_printf(text, "\n[%s] %s:%d\n%s", first->cause, first->file, first->line,
                                first->message);
+    if (verdict->note)
+        g_string_append_printf(text, "\n%s", verdict->note);
     printf("%s\n\n", text->str);
 }
 
@@ -131,7 +136,10 @@ static bool is_wanted(const Answer *answer, char **patterns, GHashTable *causes)
 
 static bool summarise(void)
 {
-    static const char *const CLAIMS[] = {"solutions pass", "starters are todo", "alternatives pass",
+    static const char *const CLAIMS[] = {"solutions pass",
+                                         "starters are todo",
+                                         "alternatives pass",
+                                         "shortcuts earn no more than their share",
                                          "mistakes fail with their finding",
                                          "mutants fail or are equivalent"};
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
@@ -173,6 +181,7 @@ int main(int argc, char **argv)
     for (guint i = 0; mutate && i < answers->len; i++)
         if (((Answer *)answers->pdata[i])->kind == SOLUTION)
             add_mutants(answers, answers->pdata[i]);
+    add_shortcuts(answers);
     add_mistakes(answers);
 
     g_autoptr(GHashTable) causes = g_hash_table_new(g_str_hash, g_str_equal);

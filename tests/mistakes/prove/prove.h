@@ -4,7 +4,7 @@
 
 #include "check/check.h"
 
-typedef enum { SOLUTION, STARTER, ALTERNATIVE, MISTAKE, MUTANT, KIND_COUNT } Kind;
+typedef enum { SOLUTION, STARTER, ALTERNATIVE, SHORTCUT, MISTAKE, MUTANT, KIND_COUNT } Kind;
 
 typedef struct {
     Kind kind;
@@ -14,6 +14,7 @@ typedef struct {
     char *text; // For a mistake or a mutant, which is written to `path` when it is needed.
     char *cause, *in_message, *in_line; // What a mistake's first finding must have.
     char *function;                     // Whose finding that is; NULL for any.
+    double earns;                       // A shortcut's share of the points.
     char *excuse;                       // Why a mutant is no mistake, if that is known.
 } Answer;
 
@@ -27,6 +28,11 @@ Answer *add_answer(GPtrArray *answers, Kind kind, const char *name, const char *
 
 // The solutions, their starters, and tests/alternatives/.
 void add_right_answers(GPtrArray *answers);
+
+// tests/shortcuts/ has whole files that give right numbers without earning full marks. Each begins
+//     // Earns 0.5: no-reuse "what the message must say"
+// with its share of the points, and the cause of its first finding. The quotation is optional.
+void add_shortcuts(GPtrArray *answers);
 
 // The paths that match a shell pattern, in order. Free them with g_strfreev.
 char **paths_matching(const char *pattern);

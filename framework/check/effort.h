@@ -1,0 +1,13 @@
+// Whether a CUDA answer's kernels did the work, and shared it among their threads.
+#ifndef CHECK_EFFORT_H
+#define CHECK_EFFORT_H
+
+#include "case.h"
+#include "rung.h"
+
+uint64_t gs_accesses_in(const GsSimCounters *counters);
+
+// Gives a trial that was right a cause, if the simulator's counters show that they did not.
+void gs_judge_effort(const Job *job, Trial *trial);
+
+#endif
