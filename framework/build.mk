@@ -2,6 +2,7 @@
 # private functions; the shared library exports only what include/gradschool/ declares.
 LIBRARY_SOURCES += $(wildcard $(patsubst %,framework/%/*.c,\
     autograd base opset training check course))
+COMMAND_SOURCES := $(wildcard framework/cli/*.c framework/kit/*.c framework/kit/gradebook/*.c)
 LIBRARY := $(BUILD)/lib/libgradschool.a
 PRODUCTS += $(BUILD)/gradschool $(BUILD)/lib/libgradschool.so $(BUILD)/lib/libgradschool.so.0 \
     $(BUILD)/include/gradschool $(PRIVATE)/toolchain-id
@@ -17,7 +18,7 @@ $(BUILD)/lib/libgradschool.so.0: framework/exports.map $(call objects,$(LIBRARY_
 $(BUILD)/lib/libgradschool.so: $(BUILD)/lib/libgradschool.so.0
 	ln -sf $(<F) $@
 
-$(BUILD)/gradschool: $(call objects,$(wildcard framework/cli/*.c framework/kit/*.c)) $(LIBRARY)
+$(BUILD)/gradschool: $(call objects,$(COMMAND_SOURCES)) $(LIBRARY)
 	$(announce)
 	$(LINK) $^ $(LDLIBS) -o $@
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+enum { MAX_POINTS = 100000 };
 static const char EVERYTHING[] = "course";
 
 static bool holds(GPtrArray *list, const void *item)
@@ -57,16 +58,76 @@ bool gs_assignment_is_sound(const Course *course, const Assignment *assignment)
     for (guint i = 0; i + 1 < course->assignments->len; i++)
         if (strcmp(((Assignment *)course->assignments->pdata[i])->name, name) == 0)
             return gs_fail("two assignments are called %s", name);
+    if ((assignment->weight < 0) != (((Assignment *)course->assignments->pdata[0])->weight < 0))
+        return gs_fail("assignment %s: give a weight to every assignment, or to none", name);
+    if (assignment->extra_credit->len == assignment->exercises->len)
+        return gs_fail("assignment %s has only extra credit, and so no total", name);
     for (guint i = 0; i < assignment->exercises->len; i++)
         if (!can_be_set(course, assignment, assignment->exercises->pdata[i]))
             return false;
     return true;
 }
 
+bool gs_read_points(const char *text, const char *owner, double *points)
+{
+    *points = g_ascii_strtod(text, NULL);
+    if (g_regex_match_simple("^[0-9]*\\.?[0-9]+\\z", text, 0, 0) && *points <= MAX_POINTS)
+        return true;
+    return gs_fail("%s has '%s' points: write a number from 0 to %d, such as 4 or 2.5", owner, text,
+                   MAX_POINTS);
+}
+
+static bool find_question(const Course *course, const char *name, Question *question)
+{
+    for (guint i = 0; i < course->units->len; i++) {
+        question->unit = course->units->pdata[i];
+        g_autofree char *pattern = g_strdup_printf("^%d\\.[1-9]\\d?\\z", question->unit->number);
+        if (g_regex_match_simple(pattern, name, G_REGEX_RAW, 0)) {
+            question->number = (int)g_ascii_strtoll(strchr(name, '.') + 1, NULL, 10);
+            return true;
+        }
+    }
+    return gs_fail("'%s' is no question's name: the second question of unit 1 is 1.2", name);
+}
+
+bool gs_assignment_set_questions(const Course *course, Assignment *assignment,
+                                 const GPtrArray *pairs)
+{
+    for (guint i = 0; i < pairs->len; i += 2) {
+        const char *name = pairs->pdata[i];
+        Question question = {0};
+        if (!find_question(course, name, &question) ||
+            !gs_read_points(pairs->pdata[i + 1], name, &question.points))
+            return false;
+        question.name = g_strdup(name);
+        g_array_append_val(assignment->questions, question);
+    }
+    return true;
+}
+
+static void clear_question(void *question)
+{
+    g_free(((Question *)question)->name);
+}
+
+Assignment *gs_assignment_new(void)
+{
+    Assignment *assignment = g_new(Assignment, 1);
+    *assignment =
+        (Assignment){.questions = g_array_new(FALSE, FALSE, sizeof(Question)), .weight = -1};
+    g_array_set_clear_func(assignment->questions, clear_question);
+    return assignment;
+}
+
 Assignment *gs_assignment_of_everything(const Course *course)
 {
-    Assignment *everything = g_new(Assignment, 1);
-    *everything = (Assignment){g_strdup(EVERYTHING), g_ptr_array_new(), g_ptr_array_new(), 0};
+    Assignment *everything = gs_assignment_new();
+    everything->name = g_strdup(EVERYTHING);
+    everything->exercises = g_ptr_array_new();
+    everything->given = g_ptr_array_new();
+    everything->extra_credit = g_ptr_array_new();
+    everything->policy.extensions = g_array_new(FALSE, FALSE, sizeof(Extension));
+    everything->policy.groups = g_ptr_array_ref(course->policy.groups);
     g_ptr_array_extend(everything->exercises, course->exercises, NULL, NULL);
     return everything;
 }
@@ -76,17 +137,44 @@ void gs_assignment_free(Assignment *assignment)
     g_free(assignment->name);
     g_clear_pointer(&assignment->exercises, g_ptr_array_unref);
     g_clear_pointer(&assignment->given, g_ptr_array_unref);
+    g_clear_pointer(&assignment->extra_credit, g_ptr_array_unref);
+    g_array_unref(assignment->questions);
+    gs_policy_clear(&assignment->policy);
     g_free(assignment);
+}
+
+static double required_points(const Assignment *assignment)
+{
+    double points = 0;
+    for (guint i = 0; i < assignment->exercises->len; i++)
+        if (!holds(assignment->extra_credit, assignment->exercises->pdata[i]))
+            points += ((Exercise *)assignment->exercises->pdata[i])->points;
+    return points;
+}
+
+double gs_assignment_points(const Assignment *assignment)
+{
+    return round(100 * required_points(assignment)) / 100;
+}
+
+double gs_assignment_total(const Assignment *assignment)
+{
+    double total = required_points(assignment);
+    for (guint i = 0; i < assignment->questions->len; i++)
+        total += g_array_index(assignment->questions, Question, i).points;
+    return round(100 * total) / 100;
 }
 
 // It is the running total that is rounded to hundredths, so that the parts add up exactly.
 static void scale_points(const Assignment *assignment)
 {
-    double total = 0, so_far = 0, hundredths = 0;
-    for (guint i = 0; i < assignment->exercises->len; i++)
-        total += ((Exercise *)assignment->exercises->pdata[i])->points;
+    double total = required_points(assignment), so_far = 0, hundredths = 0;
     for (guint i = 0; assignment->points > 0 && total > 0 && i < assignment->exercises->len; i++) {
         Exercise *exercise = assignment->exercises->pdata[i];
+        if (holds(assignment->extra_credit, exercise)) {
+            exercise->points = round(100 * assignment->points * exercise->points / total) / 100;
+            continue;
+        }
         so_far += exercise->points;
         double before = hundredths;
         hundredths = round(100 * assignment->points * so_far / total);

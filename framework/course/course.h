@@ -2,6 +2,8 @@
 #ifndef COURSE_COURSE_H
 #define COURSE_COURSE_H
 
+#include "policy.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -10,6 +12,7 @@ enum { HINT_LEVELS = 3 };
 typedef struct {
     int number;
     char *title;
+    char *lesson; // "handouts/01-operators.md"
 } Unit;
 
 typedef struct {
@@ -22,12 +25,24 @@ typedef struct {
     GPtrArray *needs; // The exercises that it runs on.
 } Exercise;
 
-// What is handed in together. Both lists are of Exercise, in the course's order.
+// One of those at the end of a lesson, to be answered in writing.
+typedef struct {
+    char *name; // "1.2", for the second of unit 1.
+    const Unit *unit;
+    int number;
+    double points;
+} Question;
+
+// What is handed in together. Its lists of Exercise are in the course's order.
 typedef struct {
     char *name;
     GPtrArray *exercises;
     GPtrArray *given; // Earlier exercises whose answers are handed out with it.
     double points;    // What its exercises' points are scaled to add up to, or 0 to leave them.
+    GPtrArray *extra_credit; // Those of its exercises that count on top of its total.
+    GArray *questions;       // Of Question. Their points are added to those of the exercises.
+    double weight;           // In the term's total; negative if the course gives no weights.
+    Policy policy;
 } Assignment;
 
 typedef struct {
@@ -39,6 +54,7 @@ typedef struct {
     const Assignment *released;
     GPtrArray *unreleased; // Of Exercise.
     char *root;            // The folder that holds handouts/.
+    Policy policy;
 } Course;
 
 // Reads a manifest, or with NULL the one that came with this build. Returns NULL after gs_fail.
@@ -50,6 +66,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Course, gs_course_free)
 // The assignment of that name, with its points set. NULL means the released one, or else the whole
 // course. Returns NULL after gs_fail.
 const Assignment *gs_course_assignment(Course *course, const char *name);
+
+// What its exercises are worth, without extra credit; and that with its questions.
+double gs_assignment_points(const Assignment *assignment);
+double gs_assignment_total(const Assignment *assignment);
 
 // Narrows the course to what a student has seen once that assignment is out.
 void gs_course_release(Course *course, const Assignment *assignment);

@@ -38,8 +38,29 @@ static const char *text_of(const yaml_node_t *node, const char *key)
     return NULL;
 }
 
-static bool read_value(Document *document, yaml_node_t *value, const Key *key)
+static bool read_pairs(Document *document, const yaml_node_t *mapping, const Key *key)
 {
+    if (mapping->type != YAML_MAPPING_NODE)
+        return fail_at(mapping, "expected pairs, such as {a: 1, b: 2}, under", key->key);
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const char *name = text_of(yaml_document_get_node(document, pair->key), key->key);
+        const char *value = text_of(yaml_document_get_node(document, pair->value), key->key);
+        if (!name || !value)
+            return false;
+        for (guint i = 0; i < key->pairs->len; i += 2)
+            if (strcmp(key->pairs->pdata[i], name) == 0)
+                return fail_at(mapping, "there is a second", name);
+        g_ptr_array_add(key->pairs, (void *)name);
+        g_ptr_array_add(key->pairs, (void *)value);
+    }
+    return true;
+}
+
+bool gs_document_value(Document *document, const yaml_node_t *value, const Key *key)
+{
+    if (key->pairs)
+        return read_pairs(document, value, key);
     if (key->text)
         return (*key->text = text_of(value, key->key)) != NULL;
     if (value->type != YAML_SEQUENCE_NODE)
@@ -72,11 +93,22 @@ bool gs_document_read(Document *document, const yaml_node_t *mapping, const Key 
             return fail_at(name, keys[i].key ? "there is a second" : "there is no such key as",
                            word);
         seen |= 1U << i;
-        if (!read_value(document, yaml_document_get_node(document, pair->value), &keys[i]))
+        if (!gs_document_value(document, yaml_document_get_node(document, pair->value), &keys[i]))
             return false;
     }
     for (int i = 0; keys[i].key; i++)
         if (!keys[i].optional && !(seen >> i & 1))
             return fail_at(mapping, "this entry lacks", keys[i].key);
     return true;
+}
+
+bool gs_document_has(Document *document, const yaml_node_t *mapping, const char *key)
+{
+    for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+         pair < mapping->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *name = yaml_document_get_node(document, pair->key);
+        if (name->type == YAML_SCALAR_NODE && strcmp((char *)name->data.scalar.value, key) == 0)
+            return true;
+    }
+    return false;
 }

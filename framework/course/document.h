@@ -12,16 +12,22 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Document, yaml_document_delete)
 // Returns the top node.
 yaml_node_t *gs_document_load(Document *document, const char *path);
 
-// One key of a mapping, and where its value goes: text, a list of texts, or a list of nodes. The
-// texts and nodes are the document's. An optional value that is absent is NULL, or an empty list.
+// One key of a mapping, and where its value goes: text, a list of texts, a list of nodes, or a
+// mapping's texts, each key before its value. The texts and nodes are the document's. An optional
+// value that is absent is NULL, or an empty list.
 typedef struct {
     const char *key;
     const char **text;
-    GPtrArray *texts, *nodes;
+    GPtrArray *texts, *nodes, *pairs;
     bool optional;
 } Key;
 
 // `keys` end with a NULL key. One that is unknown, repeated or missing is an error.
 bool gs_document_read(Document *document, const yaml_node_t *mapping, const Key *keys);
+
+// Reads a node as that key's value.
+bool gs_document_value(Document *document, const yaml_node_t *value, const Key *key);
+
+bool gs_document_has(Document *document, const yaml_node_t *mapping, const char *key);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <gradschool/error.h>
 
-enum { MAX_UNIT = 999, MAX_POINTS = 100000 };
+enum { MAX_UNIT = 999 };
 
 // An exercise may need one that comes later, so the words are looked up once all are known.
 typedef struct {
@@ -18,6 +18,7 @@ static void free_unit(void *pointer)
 {
     Unit *unit = pointer;
     g_free(unit->title);
+    g_free(unit->lesson);
     g_free(unit);
 }
 
@@ -41,16 +42,8 @@ void gs_course_free(Course *course)
     g_ptr_array_unref(course->assignments);
     g_clear_pointer(&course->everything, gs_assignment_free);
     g_free(course->root);
+    gs_policy_clear(&course->policy);
     g_free(course);
-}
-
-static bool read_points(const char *text, const char *owner, double *points)
-{
-    *points = g_ascii_strtod(text, NULL);
-    if (g_regex_match_simple("^[0-9]*\\.?[0-9]+\\z", text, 0, 0) && *points <= MAX_POINTS)
-        return true;
-    return gs_fail("%s has '%s' points: write a number from 0 to %d, such as 4 or 2.5", owner, text,
-                   MAX_POINTS);
 }
 
 static bool add_exercise(const Reading *reading, const yaml_node_t *node, const char *lesson)
@@ -65,7 +58,7 @@ static bool add_exercise(const Reading *reading, const yaml_node_t *node, const 
                         {0}};
     double points = 0;
     if (!gs_document_read(reading->document, node, keys) ||
-        !read_points(points_text, name, &points))
+        !gs_read_points(points_text, name, &points))
         return false;
     if (!g_regex_match_simple("^\\w+/\\w+\\z", name, G_REGEX_RAW, 0))
         return gs_fail("'%s' is not an exercise's name, such as cpu/relu", name);
@@ -110,7 +103,7 @@ static bool add_unit(const Reading *reading, const yaml_node_t *node)
             return gs_fail("two units have the number %d", (int)number);
 
     Unit *unit = g_new(Unit, 1);
-    *unit = (Unit){(int)number, g_strdup(title)};
+    *unit = (Unit){(int)number, g_strdup(title), g_strdup(lesson)};
     g_ptr_array_add(units, unit);
     for (guint i = 0; i < exercises->len; i++)
         if (!add_exercise(reading, exercises->pdata[i], lesson))
@@ -118,25 +111,47 @@ static bool add_unit(const Reading *reading, const yaml_node_t *node)
     return true;
 }
 
+// Extra credit is set with the other exercises, whether or not they list it.
+static bool choose_exercises(const Course *course, Assignment *assignment, GPtrArray *exercises,
+                             const GPtrArray *given, GPtrArray *extra_credit)
+{
+    g_ptr_array_extend(exercises, extra_credit, NULL, NULL);
+    assignment->exercises = gs_course_select(course, exercises);
+    assignment->given = gs_course_select(course, given);
+    assignment->extra_credit = gs_course_select(course, extra_credit);
+    return assignment->exercises && assignment->given;
+}
+
+// Weights count only against each other, so 20 and 20% are the same.
+static bool read_weight(const char *text, double *weight)
+{
+    g_autofree char *number = g_strndup(text, strlen(text) - g_str_has_suffix(text, "%"));
+    return gs_read_points(g_strchomp(number), "its weight", weight);
+}
+
 static bool add_assignment(const Reading *reading, const yaml_node_t *node)
 {
     Course *course = reading->course;
-    const char *name = NULL, *points = NULL;
+    const char *name = NULL, *points = NULL, *weight = NULL;
     g_autoptr(GPtrArray) exercises = g_ptr_array_new(), given = g_ptr_array_new();
+    g_autoptr(GPtrArray) extra_credit = g_ptr_array_new(), questions = g_ptr_array_new();
     const Key keys[] = {{"name", .text = &name},
                         {"exercises", .texts = exercises},
                         {"given", .texts = given, .optional = true},
                         {"points", .text = &points, .optional = true},
+                        {"extra_credit", .texts = extra_credit, .optional = true},
+                        {"questions", .pairs = questions, .optional = true},
+                        {"weight", .text = &weight, .optional = true},
                         {0}};
-    if (!gs_document_read(reading->document, node, keys))
-        return false;
-    Assignment *assignment = g_new(Assignment, 1);
-    *assignment = (Assignment){g_strdup(name), gs_course_select(course, exercises),
-                               gs_course_select(course, given), 0};
+    Assignment *assignment = gs_assignment_new();
     g_ptr_array_add(course->assignments, assignment);
-    if (!assignment->exercises || !assignment->given)
-        return gs_fail("assignment %s: %s", name, gs_error());
-    return (!points || read_points(points, name, &assignment->points)) &&
+    if (!gs_policy_read(&assignment->policy, &course->policy, reading->document, node, keys) ||
+        !choose_exercises(course, assignment, exercises, given, extra_credit) ||
+        !gs_assignment_set_questions(course, assignment, questions) ||
+        (weight && !read_weight(weight, &assignment->weight)))
+        return name ? gs_fail("assignment %s: %s", name, gs_error()) : false;
+    assignment->name = g_strdup(name);
+    return (!points || gs_read_points(points, name, &assignment->points)) &&
            gs_assignment_is_sound(course, assignment);
 }
 
@@ -150,7 +165,7 @@ static bool fill_course(Course *course, Document *document, const yaml_node_t *t
                         {"released", .text = &released, .optional = true},
                         {0}};
     const Reading reading = {course, document, needs};
-    bool ok = gs_document_read(document, top, keys);
+    bool ok = gs_policy_read(&course->policy, NULL, document, top, keys);
     for (guint i = 0; ok && i < units->len; i++)
         ok = add_unit(&reading, units->pdata[i]);
     for (guint i = 0; ok && i < course->exercises->len; i++) {
@@ -160,8 +175,10 @@ static bool fill_course(Course *course, Document *document, const yaml_node_t *t
     }
     for (guint i = 0; ok && i < assignments->len; i++)
         ok = add_assignment(&reading, assignments->pdata[i]);
+    if (!ok)
+        return false;
     course->everything = gs_assignment_of_everything(course);
-    const Assignment *latest = ok ? gs_course_assignment(course, released) : NULL;
+    const Assignment *latest = gs_course_assignment(course, released);
     if (latest)
         gs_course_release(course, latest);
     for (guint i = 0; latest && i < course->exercises->len; i++) {

@@ -1,0 +1,15 @@
+// Dates and times, as instructors and course sites write them.
+#ifndef COURSE_MOMENT_H
+#define COURSE_MOMENT_H
+
+#include <glib.h>
+
+// Reads "2027-01-15 23:59", any ISO 8601 time, or an English Moodle's "Friday, 15 January 2027,
+// 11:59 PM". The result is in `zone`, which is also that of a text with no offset. Seconds are
+// dropped, as Moodle drops them. Returns NULL after gs_fail.
+GDateTime *gs_moment_read(const char *text, GTimeZone *zone);
+
+// "2027-01-15 23:59 EST". Free it with g_free.
+char *gs_moment_text(GDateTime *moment);
+
+#endif
