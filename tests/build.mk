@@ -17,6 +17,14 @@ $(BUILD)/tests/%: $$(call objects,$$(wildcard tests/$$*/*.c tests/support/*.c)) 
 	$(announce)
 	$(LINK) $^ $(shell pkg-config --libs criterion) $(LDLIBS) -o $@
 
+# A suite that takes longer than this has hung. It fails, and all that it started is ended.
+SUITE_SECONDS ?= 900
+TIME_LIMIT := $(BUILD)/tests/time-limit
+
+$(TIME_LIMIT): $(call objects,tests/tools/time_limit.c)
+	$(announce)
+	$(LINK) $^ $(LDLIBS) -o $@
+
 .PHONY: test test-programs suites sanitize coverage
 test:
 	$(INSTALL_PACKAGES) build data test
@@ -24,13 +32,14 @@ test:
 	$(if $(TEST_TARGETS),$(MAKE) $(TEST_TARGETS))
 	$(MAKE) sanitize
 
-test-programs: products $(SUITES:%=$(BUILD)/tests/%)
+test-programs: products $(TIME_LIMIT) $(SUITES:%=$(BUILD)/tests/%)
 
 # One suite at a time: Criterion already fills the cores.
 suites: test-programs
 	status=0; for suite in $(SUITES); do \
 	    echo "== $(BUILD)/tests/$$suite"; \
-	    $(TEST_ENVIRONMENT) $(BUILD)/tests/$$suite $(ARGS) || status=1; \
+	    $(TEST_ENVIRONMENT) $(TIME_LIMIT) $(SUITE_SECONDS) $(BUILD)/tests/$$suite $(ARGS) || \
+	        status=1; \
 	done; exit $$status
 
 $(SUITES:%=test-%): test-%:

@@ -24,7 +24,7 @@ test-arm:
 	$(INSTALL_PACKAGES) build data test machines
 	$(MAKE) $(ARM_ROOT)/ready
 	tests/machines/on-arm $(ARM_ROOT) $(MAKE) suites BUILD=$(BUILD)/arm NVCC= \
-	    SUITES='$(ARM_SUITES)' ARGS="--filter '$(ARM_FILTER)' $(ARGS)"
+	    SUITE_SECONDS=14400 SUITES='$(ARM_SUITES)' ARGS="--filter '$(ARM_FILTER)' $(ARGS)"
 	GRADSCHOOL_CACHE=$(abspath $(BUILD))/arm/cache \
 	    tests/machines/on-arm $(ARM_ROOT) $(BUILD)/arm/tests/prove $(ARM_PROOF)
 
