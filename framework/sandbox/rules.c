@@ -2,6 +2,7 @@
 #include "parts.h"
 
 #include "base/home.h"
+#include "kernels/cpu/gemm.h"
 
 #include <glob.h>
 
@@ -16,11 +17,18 @@ bool gs_path_is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
+static bool is_allowed(const GArray *rules, const char *path)
+{
+    for (guint i = 0; i < rules->len; i++)
+        if (gs_path_is_within(path, g_array_index(rules, Rule, i).path))
+            return true;
+    return false;
+}
+
 static void add_rule(GArray *rules, const char *path, bool writable)
 {
-    for (guint i = 0; !writable && i < rules->len; i++)
-        if (gs_path_is_within(path, g_array_index(rules, Rule, i).path))
-            return;
+    if (!writable && is_allowed(rules, path))
+        return;
     Rule rule = {g_strdup(path), g_file_test(path, G_FILE_TEST_IS_DIR), writable};
     g_array_append_val(rules, rule);
 }
@@ -72,6 +80,14 @@ static void allow_toolchain(Listing *listing, const char *pattern)
         allow_matches(listing, prefix, pattern);
 }
 
+// So may oneDNN, with the libraries that it needs beside it.
+static void allow_vendor(Listing *listing)
+{
+    g_autofree char *folder = g_path_get_dirname(gs_onednn_path);
+    if (*gs_onednn_path && !is_allowed(listing->rules, folder))
+        allow_matches(listing, folder, "lib*.so*");
+}
+
 static void clear_rule(void *rule)
 {
     g_free(((Rule *)rule)->path);
@@ -89,6 +105,7 @@ GArray *gs_rules_for(const Sandbox *sandbox, Role role)
     allow_matches(&listing, "",
                   "{etc/ld.so.cache,dev/urandom,proc/cpuinfo,sys/devices/system/cpu}");
     allow_matches(&listing, home, "lib/gradschool");
+    allow_vendor(&listing);
     add_rule(listing.rules, sandbox->folder, false);
     add_rule(listing.rules, "/dev/null", true);
     if (role == ROLE_COMPILER) {

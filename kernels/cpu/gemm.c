@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdint.h>
+#include <string.h>
 
 // dnnl_sgemm is the same in oneDNN 2 and 3, and returns 0 on success. The library is 40 MB, so only
 // a run that multiplies pays for loading it.
@@ -16,11 +17,22 @@ static int (*byte_gemm)(char transpose_a, char transpose_b, char offsets, int64_
                         int64_t ldc, const int32_t *c_offsets);
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 
+const char gs_onednn_path[] = ONEDNN_PATH;
+
+// The path ends in the library's soname. That is tried first, as for a library that is linked, so
+// that a build can be moved to another machine with its libraries.
+static void *open_library(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return NULL;
+    void *library = dlopen(slash + 1, RTLD_LAZY | RTLD_LOCAL);
+    return library ? library : dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
 static void load_onednn(void)
 {
-    void *library = dlopen("libdnnl.so.3", RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        library = dlopen("libdnnl.so.2", RTLD_LAZY | RTLD_LOCAL);
+    void *library = open_library(gs_onednn_path);
     if (!library)
         return;
     sgemm = (__typeof__(sgemm))dlsym(library, "dnnl_sgemm");
@@ -36,7 +48,7 @@ static void (*cblas_sgemm)(int order, int transpose_a, int transpose_b, int m, i
 
 static void load_openblas(void)
 {
-    void *library = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_LOCAL);
+    void *library = open_library(OPENBLAS_PATH);
     if (library)
         cblas_sgemm = (__typeof__(cblas_sgemm))dlsym(library, "cblas_sgemm");
 }

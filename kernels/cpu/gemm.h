@@ -17,9 +17,12 @@ bool gs_host_gemm(bool transpose_a, bool transpose_b, int m, int n, int k, float
 // c = a bᵀ in integers, where a is m × k and b is n × k, all row-major with no gaps.
 bool gs_host_gemm_bytes(int32_t *c, const uint8_t *a, const int8_t *b, int m, int n, int k);
 
+// Where the build found oneDNN, as FOLDER/SONAME; "" if it found none.
+extern const char gs_onednn_path[];
+
 #define GS_GEMM_FAILURE                                                                            \
     "the vendor's product failed: is oneDNN installed (Debian: libdnnl-dev), and on Arm "          \
-    "OpenBLAS (libopenblas0-openmp)?"
+    "OpenBLAS (libopenblas0-openmp)? After installing or upgrading either, run make again."
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void add_command(const char *name, const char *script)
 {
@@ -50,4 +51,30 @@ Test(packages, nothing_is_run_for_a_check_or_when_nothing_is_missing)
     cr_assert(checked.status == 1 && complete.status == 0);
     assert_contains(checked.err, "libabsent");
     cr_assert(!*checked.out && !*complete.out);
+}
+
+// Makes a library in the folder, and returns its path.
+static const char *add_library(const char *folder, const char *soname)
+{
+    const char *source = write_scratch(formatted("%s/empty.c", folder), "int empty;\n");
+    const char *file = formatted("%s.9", soname),
+               *path = scratch(formatted("%s/%s", folder, soname));
+    Finished run = RUN("cc", "-shared", formatted("-Wl,-soname,%s", soname), source, "-o",
+                       scratch(formatted("%s/%s", folder, file)));
+    cr_assert_eq(run.status, 0, "%s", run.err);
+    cr_assert_eq(symlink(file, path), 0);
+    return path;
+}
+
+Test(packages, a_library_is_found_by_whatever_soname_it_has)
+{
+    const char *find = "framework/tools/find-library";
+    const char *linked = add_library("a prefix", "libgsvendor.so.3.6");
+    const char *in_conda = add_library("conda/lib", "libgsvendor.so.14");
+    const char *conda = formatted("CONDA_PREFIX=%s", scratch("conda"));
+    const char *flag = formatted("-L%s", scratch("a prefix"));
+    cr_assert_str_eq(RUN("env", conda, find, "gsvendor", "cc", flag).out,
+                     formatted("%s\n", linked));
+    cr_assert_str_eq(RUN("env", conda, find, "gsvendor").out, formatted("%s\n", in_conda));
+    cr_assert_neq(RUN(find, "gsvendor").status, 0);
 }
