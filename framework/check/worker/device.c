@@ -110,3 +110,9 @@ void load_vendor(void)
         fault("error", "%s", failure);
     kernels->release(numbers);
 }
+
+bool device_explain(const void *address);
+bool device_explain(const void *address)
+{
+    return !address && false;
+}
