@@ -6,11 +6,16 @@
 #include <gradschool/error.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <stdint.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 #include <utime.h>
+#include <zlib.h>
 
-enum { UNUSED_SECONDS = 14 * 24 * 60 * 60 };
+enum { UNUSED_SECONDS = 14 * 24 * 60 * 60, LARGE_OBJECT_BYTES = 1 << 19 };
 
 static char *cache_folder(void)
 {
@@ -33,7 +38,13 @@ static bool hash_source(GChecksum *hash, const char *path, GHashTable *seen)
     if (!g_hash_table_add(seen, absolute))
         return true;
     GStatBuf file;
-    if (g_stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || file.st_size > MAX_SOURCE_BYTES))
+    bool is_unfit =
+        g_stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || file.st_size > MAX_SOURCE_BYTES);
+    if (is_unfit && g_hash_table_size(seen) > 1) { // A header this large is known by its date.
+        g_checksum_update(hash, (const guchar *)&file.st_ctim, sizeof file.st_ctim);
+        return true;
+    }
+    if (is_unfit)
         return gs_fail("%s is not a source file of at most %d bytes", path, MAX_SOURCE_BYTES);
     g_autofree char *text = NULL;
     g_autoptr(GError) error = NULL;
@@ -87,29 +98,75 @@ char *gs_cache_entry(const char *source, const GPtrArray *command)
     return g_strdup_printf("%s/objects/%.32s", folder, g_checksum_get_string(hash));
 }
 
+// A log begins with this line, which ties it and the object to what was stored. The object is
+// mapped as the loader would map it. Returns NULL after gs_fail.
+static char *seal_of(const char *object, const char *diagnostics)
+{
+    int file = open(object, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat facts;
+    void *bytes = MAP_FAILED;
+    if (file >= 0 && fstat(file, &facts) == 0)
+        bytes = mmap(NULL, facts.st_size, PROT_READ | PROT_EXEC, MAP_PRIVATE, file, 0);
+    int error = errno;
+    if (file >= 0)
+        close(file);
+    if (bytes == MAP_FAILED) {
+        gs_fail("cannot load %s: %s. Is its disk mounted noexec? Set %s to another folder", object,
+                g_strerror(error), gs_sandbox_cache() ? "TMPDIR" : "GRADSCHOOL_CACHE");
+        return NULL;
+    }
+    uLong sum = crc32_z(0, bytes, facts.st_size);
+    munmap(bytes, facts.st_size);
+    sum = crc32_z(sum, (const Bytef *)diagnostics, strlen(diagnostics));
+    return g_strdup_printf("%jd bytes, CRC %08lx\n", (intmax_t)facts.st_size, sum);
+}
+
 bool gs_cache_fetch(const char *entry, Compiled *compiled)
 {
     g_autofree char *object = g_strconcat(entry, ".so", NULL);
-    g_autofree char *log = g_strconcat(entry, ".log", NULL);
+    g_autofree char *log = g_strconcat(entry, ".log", NULL), *text = NULL;
     if (g_utime(object, NULL) != 0 || g_utime(log, NULL) != 0 ||
-        !g_file_get_contents(log, &compiled->diagnostics, NULL, NULL))
+        !g_file_get_contents(log, &text, NULL, NULL) || !strchr(text, '\n'))
         return false;
+    const char *diagnostics = strchr(text, '\n') + 1;
+    g_autofree char *seal = seal_of(object, diagnostics);
+    if (!seal || !g_str_has_prefix(text, seal))
+        return false;
+    compiled->diagnostics = g_strdup(diagnostics);
     compiled->object = g_steal_pointer(&object);
     compiled->cached = true;
     return true;
 }
 
-// Every save leaves an entry, so the ones that nobody has fetched for a while must go.
-static void remove_unused(const char *folder)
+static void remove_entries(const char *folder, bool (*is_unwanted)(const GStatBuf *file))
 {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         GStatBuf file;
         if (strspn(name, "0123456789abcdef") == 32 && g_lstat(path, &file) == 0 &&
-            time(NULL) - file.st_mtime > UNUSED_SECONDS)
+            is_unwanted(&file))
             g_unlink(path);
     }
+}
+
+// Every save leaves an entry, so the ones that nobody has fetched for a while must go.
+static bool is_unused(const GStatBuf *file)
+{
+    return time(NULL) - file->st_mtime > UNUSED_SECONDS;
+}
+
+static bool is_large(const GStatBuf *file)
+{
+    return file->st_size > LARGE_OBJECT_BYTES;
+}
+
+void gs_cache_make_room(void)
+{
+    if (!gs_sandbox_cache())
+        return;
+    g_autofree char *folder = g_build_filename(gs_sandbox_cache(), "objects", NULL);
+    remove_entries(folder, is_large);
 }
 
 char *gs_cache_draft(const char *entry)
@@ -118,12 +175,12 @@ char *gs_cache_draft(const char *entry)
     g_autofree char *draft = g_strconcat(entry, ".XXXXXX", NULL);
     int descriptor = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp(draft) : -1;
     if (descriptor < 0) {
-        gs_fail("cannot write in %s: %s. Set GRADSCHOOL_CACHE to a folder that you can write in",
-                folder, g_strerror(errno));
+        gs_fail("cannot write in %s: %s. Set %s to a folder that you can write in", folder,
+                g_strerror(errno), gs_sandbox_cache() ? "TMPDIR" : "GRADSCHOOL_CACHE");
         return NULL;
     }
     g_close(descriptor, NULL);
-    remove_unused(folder);
+    remove_entries(folder, is_unused);
     gs_sandbox_hand_over(folder);
     gs_sandbox_hand_over(draft);
     return g_steal_pointer(&draft);
@@ -133,10 +190,14 @@ bool gs_cache_store(const char *entry, const char *draft, Compiled *compiled)
 {
     g_autofree char *object = g_strconcat(entry, ".so", NULL);
     g_autofree char *log = g_strconcat(entry, ".log", NULL);
+    g_autofree char *seal = seal_of(draft, compiled->diagnostics);
+    if (!seal)
+        return false;
+    g_autofree char *text = g_strconcat(seal, compiled->diagnostics, NULL);
     g_autoptr(GError) error = NULL;
     if (!g_file_set_contents_full(
-            log, compiled->diagnostics, -1,
-            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, &error))
+            log, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
+            &error))
         return gs_fail("%s", error->message);
     if (g_rename(draft, object) != 0)
         return gs_fail("cannot write %s: %s", object, g_strerror(errno));

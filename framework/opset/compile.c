@@ -53,7 +53,7 @@ static bool run_compiler(GPtrArray *command, const char *output, int seconds, Co
                                   limit_compiler, &seconds, &id, NULL, NULL, &messages, &error))
         return gs_fail("%s", error->message);
     run->messages = read_diagnostics(messages);
-    gs_wait_for_compiler(id, run);
+    gs_wait_for_compiler(id, seconds, run);
     return true;
 }
 

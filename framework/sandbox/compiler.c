@@ -3,6 +3,7 @@
 #include "parts.h"
 
 #include "base/files.h"
+#include "base/machine.h"
 
 #include <gradschool/error.h>
 
@@ -71,18 +72,16 @@ static void confine_compiler(void *sandbox)
     gs_confine(sandbox, ROLE_COMPILER);
 }
 
-static double seconds_in(struct timeval time)
-{
-    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
-}
-
-void gs_wait_for_compiler(GPid id, CompilerRun *run)
+void gs_wait_for_compiler(GPid id, int cpu_seconds, CompilerRun *run)
 {
     int status = -1;
     struct rusage used = {0};
     TEMP_FAILURE_RETRY(wait4(id, &status, 0, &used));
     run->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
-    run->cpu_seconds = seconds_in(used.ru_utime) + seconds_in(used.ru_stime);
+    run->cpu_seconds = gs_cpu_seconds_in(&used);
+    if (WIFSIGNALED(status) &&
+        gs_was_killed(WTERMSIG(status), &used, cpu_seconds, COMPILER_MEMORY_BYTES / 2))
+        run->killed_by = WTERMSIG(status);
 }
 
 bool gs_sandbox_run_compiler(const char *const *arguments, int cpu_seconds, CompilerRun *run)
@@ -99,12 +98,15 @@ bool gs_sandbox_run_compiler(const char *const *arguments, int cpu_seconds, Comp
                                   &error))
         return gs_fail("%s", error->message);
     GString *text = g_string_new(NULL);
-    if (!collect(&family, printed, cpu_seconds, text)) {
+    bool stopped = !collect(&family, printed, cpu_seconds, text);
+    if (stopped) {
         kill(-family.group, SIGKILL);
         g_string_assign(text, "Compiling was stopped: it took more time than is allowed.\n");
     }
     close(printed);
-    gs_wait_for_compiler(family.group, run);
+    gs_wait_for_compiler(family.group, cpu_seconds, run);
+    if (stopped)
+        run->killed_by = 0;
     run->cpu_seconds = MAX(family.cpu_seconds, run->cpu_seconds);
     gs_empty_folder(sandbox->temporary);
     run->messages = g_string_free(text, FALSE);

@@ -35,11 +35,11 @@ static void limit(int resource, rlim_t most)
 static void set_limits(const Sandbox *sandbox, Role role G_GNUC_UNUSED)
 {
     limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_CPU, 120);
+    limit(RLIMIT_CPU, CONFINED_CPU_SECONDS);
     limit(RLIMIT_FSIZE, MEGABYTES(32));
 #ifndef __SANITIZE_ADDRESS__ // It reserves terabytes.
     if (role == ROLE_COMPILER)
-        limit(RLIMIT_DATA, MEGABYTES(512));
+        limit(RLIMIT_DATA, COMPILER_MEMORY_BYTES);
 #endif
     if (sandbox->spare_user)
         limit(RLIMIT_NPROC, 512);
@@ -75,5 +75,7 @@ void gs_confine(const Sandbox *sandbox, Role role)
         require(gs_landlock_restrict(sandbox->rules[role]), "Landlock refuses the rules");
     if (sandbox->broker)
         require(gs_broker_join(sandbox->broker, role), "seccomp cannot hand calls to the grader");
+    if (role == ROLE_WORKER)
+        require(gs_forbid_ending_signals(), "seccomp refuses the filter");
     require(gs_filter_install(role), "seccomp refuses the filter");
 }

@@ -62,15 +62,18 @@ static scmp_filter_ctx describe(int which)
     // Nothing that reaches another process: fcntl can have signals sent, too.
     ALLOW_IF(kill, SCMP_A0(SCMP_CMP_EQ, OWN_ID, 0));
     ALLOW_IF(tgkill, SCMP_A0(SCMP_CMP_EQ, OWN_ID, 0));
-    ALLOW_IF(prlimit64, SCMP_A0(SCMP_CMP_EQ, 0, 0));
     ALLOW_IF(fcntl, SCMP_A1(SCMP_CMP_LE, F_SETFL, 0));
     ALLOW_IF(fcntl, SCMP_A1(SCMP_CMP_EQ, F_DUPFD_CLOEXEC, 0));
     if (which == ROLE_COMPILER) {
+        ALLOW_IF(prlimit64, SCMP_A0(SCMP_CMP_EQ, 0, 0));
         add_calls(filter, SCMP_ACT_ALLOW, FOR_COMPILERS);
         add_calls(filter, SCMP_ACT_ERRNO(0), PRETENDED);
         return filter;
     }
-    // A worker has threads but no children, writes no file, and has no memory that goes uncounted.
+    // A worker only reads its limits: a lower one on its time would have the kernel kill it.
+    seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 2, SCMP_A0(SCMP_CMP_EQ, 0, 0),
+                     SCMP_A2(SCMP_CMP_EQ, 0, 0));
+    // It has threads but no children, writes no file, and has no memory that goes uncounted.
     const int writing = O_ACCMODE | O_CREAT | O_TRUNC;
     ALLOW_IF(clone, SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD));
     ALLOW_IF(open, SCMP_A1(SCMP_CMP_MASKED_EQ, writing, 0));

@@ -7,6 +7,8 @@
 #include <linux/filter.h>
 #include <sys/types.h>
 
+enum { CONFINED_CPU_SECONDS = 120, COMPILER_MEMORY_BYTES = 512 << 20 };
+
 typedef enum { ROLE_COMPILER, ROLE_WORKER, ROLE_COUNT } Role;
 
 // A file or a folder that may be opened, with all that is in it. The path has no link in it.
@@ -50,5 +52,8 @@ int gs_filter_divert_opens(void);
 Broker *gs_broker_start(const Sandbox *sandbox);
 bool gs_broker_join(const Broker *broker, Role role);
 void gs_broker_stop(Broker *broker);
+
+// To be called between fork and exec.
+bool gs_forbid_ending_signals(void);
 
 #endif

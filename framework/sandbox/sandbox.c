@@ -186,4 +186,6 @@ void gs_sandbox_confine_worker(void)
 {
     if (current)
         gs_confine(current, ROLE_WORKER);
+    else
+        gs_forbid_ending_signals();
 }

@@ -2,7 +2,7 @@
 // does and does not promise.
 //
 // A thread enters a sandbox, and until it leaves, every compiler and worker that it starts is
-// confined and uses the sandbox's own cache. On any other thread the hooks below change nothing,
+// confined and uses the sandbox's own cache. On any other thread the hooks below confine nothing,
 // so `check` needs none of this.
 #ifndef SANDBOX_SANDBOX_H
 #define SANDBOX_SANDBOX_H
@@ -43,11 +43,17 @@ void gs_sandbox_hand_over(const char *path);
 // What a program may see of the environment. Free it with g_strfreev.
 char **gs_sandbox_environment(void);
 
-// To be called last between fork and exec. It ends the child if it fails.
+// To be called last between fork and exec. It ends the child if it fails. In a sandbox or not,
+// a worker that sends one of ENDING_SIGNALS gets SIGSYS instead.
 void gs_sandbox_confine_worker(void);
+
+// To be called on a worker just before it is killed and reaped. Calls gs_machine_fault if somebody
+// else has killed it while it was within its limits.
+void gs_sandbox_examine_worker(GPid id, size_t memory_bytes);
 
 typedef struct {
     bool succeeded;
+    int killed_by;  // The signal, if it was ended from outside; otherwise 0.
     char *messages; // For g_free.
     double cpu_seconds;
 } CompilerRun;
@@ -57,6 +63,6 @@ typedef struct {
 bool gs_sandbox_run_compiler(const char *const *arguments, int cpu_seconds, CompilerRun *run);
 
 // Waits for a compiler, in a sandbox or not, and notes how it ended and the time that it took.
-void gs_wait_for_compiler(GPid id, CompilerRun *run);
+void gs_wait_for_compiler(GPid id, int cpu_seconds, CompilerRun *run);
 
 #endif
