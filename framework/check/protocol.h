@@ -42,6 +42,7 @@ typedef struct {
     unsigned char garbage;
     bool guard_front;   // On the CPU, a buffer begins where its pages do, instead of ending there.
     bool launches_only; // On sim, launches are checked and not run.
+    bool veils;         // On sim, a load that the checks do not see reads NaN.
     bool timed;         // The heap is left as it is, because soiling it takes time.
 } Request;
 

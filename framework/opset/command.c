@@ -23,12 +23,12 @@ static const char *const FLAGS[] = {
                                    "-fsanitize-undefined-trap-on-error" LINK_FLAGS,
     [TARGET_TRAINING] = C_FLAGS "-O1 -Xlinker -Bsymbolic -Xlinker --undefined=gs_glue",
     [TARGET_SIM] = WARNINGS "-shared" LINK_FLAGS,
-    [TARGET_SIM_CHECKED] = WARNINGS "--checked -shared" LINK_FLAGS,
+    [TARGET_SIM_CHECKED] = WARNINGS "--checked -DGS_SIM_GRADED -shared" LINK_FLAGS,
     // Plain launches must go to a stream that can be captured, and the object must share its host's
     // copy of the runtime, or a launch error would stay inside it.
     [TARGET_CUDA] = "-O3 -lineinfo -arch=native --default-stream per-thread -cudart shared "
-                    "-Xcompiler -fPIC -shared -lcublas" LINK_FLAGS,
-    [TARGET_CUDA_ANY_CARD] = "-arch=sm_75 -c",
+                    "--expt-relaxed-constexpr -Xcompiler -fPIC -shared -lcublas" LINK_FLAGS,
+    [TARGET_CUDA_ANY_CARD] = "-arch=sm_75 --expt-relaxed-constexpr -c",
 };
 
 char *gs_find_nvcc(void)

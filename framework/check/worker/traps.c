@@ -33,6 +33,8 @@ static _Noreturn void explain_bad_access(const siginfo_t *signal)
 static void on_signal(int number, siginfo_t *signal, void *context)
 {
     (void)context;
+    if (number == SIGSEGV && device_explain(signal->si_addr))
+        return;
     switch (number) {
     case SIGXCPU: // The checker knows why it sent this, and wants only the line.
         fault("timeout", "It was interrupted.");

@@ -51,6 +51,9 @@ void open_device(const char *plugin, int index);
 void begin_device_call(const Request *request);
 void end_device_call(Reply *reply);
 
+// Reports a fault if the host may not use the address. True if it may, and can try again.
+bool device_explain(const void *address);
+
 // The given mm. It refuses what the vendor's product would silently get wrong.
 void checked_product(Matrix c, Matrix a, Matrix b);
 void load_vendor(void);
