@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "base/machine.h"
 #include "protocol.h"
 #include "sandbox/sandbox.h"
 
@@ -70,7 +71,7 @@ Process *gs_process_start(const char *const *arguments, const char *const *setti
                        limit_child, &limits, -1, printed[1], printed[1], &channel[1],
                        (const int[]){CHANNEL}, 1, &id, NULL, NULL, NULL, &error);
     if (!started) {
-        gs_fail("cannot start a worker: %s", error ? error->message : g_strerror(errno));
+        gs_machine_fault("cannot start a worker: %s", error ? error->message : g_strerror(errno));
         close(channel[0]);
         close(printed[0]);
     }
@@ -240,6 +241,7 @@ int gs_process_stop(Process *process)
     char unexpected = 0;
     shutdown(process->channel, SHUT_WR);
     gs_process_receive(process, &unexpected, 1);
+    gs_sandbox_examine_worker(process->id, process->limits.memory_bytes);
     kill(-process->id, SIGKILL);
     kill(process->id, SIGKILL);
     int status = 0;

@@ -1,6 +1,7 @@
 #include "runner.h"
 
 #include "base/home.h"
+#include "base/machine.h"
 
 #include <gradschool/error.h>
 
@@ -186,6 +187,7 @@ static bool start_worker(Runner *runner, Outcome *outcome)
     if (!await_ready(runner, OPENING_SECONDS, outcome)) {
         gs_outcome_set(outcome, "error", "The checker's worker did not start. %s",
                        outcome->message);
+        gs_machine_fault("%s", outcome->message);
         return false;
     }
     if (await_ready(runner, on_gpu ? GPU_SECONDS : LOADING_SECONDS, outcome))

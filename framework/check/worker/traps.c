@@ -38,6 +38,8 @@ static void on_signal(int number, siginfo_t *signal, void *context)
     switch (number) {
     case SIGXCPU: // The checker knows why it sent this, and wants only the line.
         fault("timeout", "It was interrupted.");
+    case SIGSYS: // What the checker makes of kill() and raise().
+        fault("exit", "It sent a signal that would end the whole training run. Return instead.");
     case SIGFPE:
         fault("crash", "It divided an integer by zero.");
     case SIGILL: // What -fsanitize=bounds leaves for a bad index, on x86 and on Arm.
@@ -72,7 +74,7 @@ void set_traps(void)
     static char handler_stack[HANDLER_STACK_BYTES];
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
+    const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU, SIGSYS};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         sigaction(numbers[i], &action, NULL);
     (void)atexit(on_exit_call);
