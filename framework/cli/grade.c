@@ -2,26 +2,31 @@
 #include "base/files.h"
 #include "cli.h"
 #include "kit/formats.h"
+#include "kit/gradebook/gradescope.h"
 #include "kit/grading.h"
+#include "kit/replay.h"
+#include "kit/secret.h"
 #include "verdict.h"
 
-#include <math.h>
+#include <glib/gstdio.h>
 
 typedef struct {
-    char *format_name, *out, *assignment, *manifest, *student, *replay;
+    char *format_name, *out, *assignment, *manifest, *student, *replay, *private;
     const Format *format;
     Grading grading;
-    json_t *earlier; // The result to replay.
+    json_t *earlier;  // The result to replay.
+    json_t *metadata; // Gradescope's.
 } GradeRun;
 
 static void grade_run_clear(GradeRun *run)
 {
-    char *texts[] = {run->format_name, run->out,     run->assignment,
-                     run->manifest,    run->student, run->replay};
+    char *texts[] = {run->format_name, run->out,    run->assignment, run->manifest,
+                     run->student,     run->replay, run->private};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     gs_grading_clear(&run->grading);
     json_decref(run->earlier);
+    json_decref(run->metadata);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GradeRun, grade_run_clear)
 
@@ -44,18 +49,37 @@ static int choose_format(GradeRun *run)
     return cli_misuse("there is no format '%s': choose from %s", name, names->str);
 }
 
+// Gradescope keeps it beside the submission's folder.
+static json_t *load_metadata(const char *submission)
+{
+    g_autofree char *whole = g_canonicalize_filename(submission, NULL);
+    g_autofree char *path = g_canonicalize_filename("../submission_metadata.json", whole);
+    return json_load_file(path, 0, NULL);
+}
+
 // On a platform, every submission lies in a folder of the same name.
 static char *name_student(const GradeRun *run, const char *submission)
 {
-    g_autofree char *whole = g_canonicalize_filename(submission, NULL);
-    g_autofree char *metadata_path = g_canonicalize_filename("../submission_metadata.json", whole);
-    g_autoptr(json_t) metadata =
-        is_format(run, "gradescope") ? json_load_file(metadata_path, 0, NULL) : NULL;
-    const char *email = text_at(json_array_get(json_object_get(metadata, "users"), 0), "email");
+    const char *email =
+        text_at(json_array_get(json_object_get(run->metadata, "users"), 0), "email");
     const char *owner = is_format(run, "classroom50") ? g_getenv("OWNER") : NULL;
-    return *email            ? g_strdup(email)
-           : owner && *owner ? g_strdup(owner)
-                             : g_path_get_basename(whole);
+    if (*email)
+        return g_strdup(email);
+    if (owner && *owner)
+        return g_strdup(owner);
+    g_autofree char *whole = g_canonicalize_filename(submission, NULL);
+    return g_path_get_basename(whole);
+}
+
+static void apply_gradescope_policy(const GradeRun *run, json_t *result)
+{
+    g_autofree char *note = NULL;
+    double share = gs_gradescope_penalty(&run->grading, run->metadata, &note);
+    json_object_set_new(result, "late_penalty", json_real(share));
+    json_object_set_new(result, "hidden_until_due",
+                        json_boolean(run->grading.assignment->policy.hides_results));
+    if (note)
+        json_array_append_new(json_object_get(result, "remarks"), gs_json_line(note));
 }
 
 static bool save(const GradeRun *run, const json_t *result)
@@ -64,42 +88,30 @@ static bool save(const GradeRun *run, const json_t *result)
     return !run->out || gs_write_file(run->out, text, -1);
 }
 
-static bool has_same_files(const json_t *result, const json_t *earlier)
+// Classroom 50's results are public, so its seeds owe nothing to any secret.
+static bool choose_seed(GradeRun *run, uint64_t *seed)
 {
-    FOR_EACH (exercise, result, "exercises") {
-        const char *name = text_at(exercise, "name");
-        if (strcmp(text_at(json_object_get(json_object_get(result, "files"), name), "sha256"),
-                   text_at(json_object_get(json_object_get(earlier, "files"), name), "sha256")) !=
-            0)
-            return gs_fail("the file for %s is not the one that was graded: its hash differs",
-                           name);
+    if (common.has_seed) {
+        *seed = common.seed;
+        return true;
     }
+    g_autofree char *secret =
+        run->private ? g_build_filename(run->private, SECRET_FILE, NULL) : NULL;
+    if (!is_format(run, "classroom50") && !gs_grading_find_secret(&run->grading, secret))
+        return false;
+    *seed = gs_grading_seed(&run->grading, run->student);
     return true;
 }
 
-// Returns whether the marks are those of the earlier result.
-static bool compare(json_t *result, const json_t *earlier)
+// A public bundle knows the given answers only by their digests. They come with the private files
+// or, failing those, with the submission.
+static bool find_given(GradeRun *run, const GPtrArray *handed_in)
 {
-    json_t *remarks = json_object_get(result, "remarks");
-    for (const char **key = (const char *[]){"checker", "configuration", NULL}; *key; key++)
-        if (!json_equal(json_object_get(result, *key), json_object_get(earlier, *key)))
-            json_array_append_new(remarks, json_sprintf("The %s has changed since then.", *key));
-    json_t *before = json_object_get(earlier, "exercises");
-    bool same = !has_status(result, "error") &&
-                json_array_size(before) == json_array_size(json_object_get(result, "exercises"));
-    FOR_EACH (exercise, result, "exercises") {
-        double then = number_at(json_array_get(before, exercise_index), "score");
-        if (fabs(then - number_at(exercise, "score")) < 1e-9)
-            continue;
-        same = false;
-        json_array_append_new(remarks, json_sprintf("%s had %g points, and now has %g.",
-                                                    text_at(exercise, "name"), then,
-                                                    number_at(exercise, "score")));
-    }
-    json_array_append_new(remarks, json_string(same ? "The replay gives the same marks."
-                                                    : "The replay does not give the same marks."));
-    json_object_set_new(result, "reproduced", json_boolean(same));
-    return same;
+    g_autoptr(GPtrArray) private = gs_entries_new();
+    if (run->private && !gs_entries_add(private, run->private))
+        return false;
+    gs_grading_take_given(&run->grading, run->private ? private : handed_in);
+    return true;
 }
 
 // There is always a result. Until the last step it says that the grader was at fault.
@@ -107,20 +119,30 @@ static json_t *grade(GradeRun *run, char **paths)
 {
     Grading *grading = &run->grading;
     g_autoptr(GPtrArray) entries = gs_entries_new();
-    bool ok = gs_grading_open(grading, run->manifest, run->assignment);
+    uint64_t seed = 0;
+    bool ok = gs_grading_load(grading, run->manifest, run->assignment) && choose_seed(run, &seed);
     for (; ok && *paths; paths++)
         ok = gs_entries_add(entries, *paths);
-    uint64_t seed = common.has_seed || !grading->assignment
-                        ? common.seed
-                        : gs_grading_seed(grading, run->student);
     g_autoptr(Submission) submission =
         ok ? gs_submission_new(entries, grading->course, grading->assignment) : NULL;
+    ok = ok && find_given(run, entries);
     json_t *result = gs_result_new(grading, submission, run->student, seed);
-    if (ok && (!run->earlier || has_same_files(result, run->earlier)) && save(run, result))
+    if (ok && is_format(run, "gradescope"))
+        apply_gradescope_policy(run, result);
+    if (ok && (!run->earlier || gs_replay_has_same_files(result, run->earlier)) &&
+        save(run, result))
         gs_grade(grading, submission, result);
     else
         gs_result_fail(result, gs_error());
+    if (submission && submission->unread && !*text_at(result, "error"))
+        gs_result_refuse(result, submission->unread);
     return result;
+}
+
+static bool has_solutions(const Course *course)
+{
+    g_autofree char *folder = g_build_filename(course->root, "solutions", NULL);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR);
 }
 
 static void show(const GradeRun *run, const json_t *result)
@@ -134,6 +156,8 @@ static void show(const GradeRun *run, const json_t *result)
     fflush(stdout);
     if (*text_at(result, "error"))
         fprintf(stderr, "gradschool: %s\n", text_at(result, "error"));
+    else if (gs_grading_seed_note(&run->grading) && has_solutions(run->grading.course))
+        fprintf(stderr, "%s\n", gs_grading_seed_note(&run->grading));
 }
 
 static bool load_earlier(GradeRun *run)
@@ -150,6 +174,31 @@ static bool load_earlier(GradeRun *run)
     return true;
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    GStatBuf first, second;
+    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+// --out replaces nothing but an empty file or an earlier result.
+static int check_out(const GradeRun *run)
+{
+    // A file is replaced in one step, which must not be done to a device.
+    if (g_str_has_prefix(run->out, "/dev/") && !g_str_has_prefix(run->out, "/dev/shm/"))
+        return cli_misuse("--out takes a file. Leave it out to write on standard output");
+    if (run->replay && is_same_file(run->out, run->replay))
+        return cli_misuse("--out would replace the result that is replayed: name another file");
+    bool is_work = gs_is_source_name(run->out) || gs_is_archive_name(run->out);
+    GStatBuf file;
+    if (!is_work && (g_stat(run->out, &file) != 0 || file.st_size == 0))
+        return 0;
+    if (!is_work && S_ISREG(file.st_mode) && gs_is_written_result(run->out))
+        return 0;
+    return cli_misuse("--out names the file for the result, and %s is not one. It is left as it is",
+                      run->out);
+}
+
 int command_grade(int argc, char **argv)
 {
     g_auto(GradeRun) run = {0};
@@ -162,6 +211,7 @@ int command_grade(int argc, char **argv)
         TEXT_OPTION("out", run.out, "FILE", "Write the result here"),
         TEXT_OPTION("student", run.student, "ID", "Whose it is, which fixes the seed"),
         TEXT_OPTION("replay", run.replay, "RESULT", "Grade as for this JSON result, and compare"),
+        TEXT_OPTION("private", run.private, "DIR", "The secret and given/ of a public bundle"),
         {"disposable", 0, 0, G_OPTION_ARG_NONE, &disposable,
          "This machine holds no answer and no other submission", NULL},
         {0},
@@ -176,16 +226,17 @@ int command_grade(int argc, char **argv)
         return cli_misuse("name the submission: a folder, a zip, or its files");
     if (run.replay && !load_earlier(&run))
         return cli_failed();
-    // A file is replaced in one step, which must not be done to a device.
-    if (run.out && g_str_has_prefix(run.out, "/dev/") && !g_str_has_prefix(run.out, "/dev/shm/"))
-        return cli_misuse("--out takes a file. Leave it out to write on standard output");
+    status = run.out ? check_out(&run) : 0;
+    if (status != 0)
+        return status;
+    run.metadata = is_format(&run, "gradescope") ? load_metadata(argv[1]) : NULL;
     run.student = run.student ? run.student : name_student(&run, argv[1]);
     run.grading.disposable = disposable;
 
     g_autoptr(json_t) result = grade(&run, argv + 1);
     bool good = has_status(result, "pass");
-    if (run.earlier && !*text_at(result, "error"))
-        good = compare(result, run.earlier);
+    if (run.earlier && (!*text_at(result, "error") || gs_result_is_unread(result)))
+        good = gs_replay_compare(result, run.earlier);
     if (!save(&run, result))
         return cli_failed();
     show(&run, result);

@@ -1,6 +1,7 @@
 #include "workspace.h"
 
 #include "base/files.h"
+#include "includes.h"
 
 #include <gradschool/error.h>
 
@@ -45,53 +46,92 @@ static char *read_small(const char *path, gsize *size)
     return text;
 }
 
-static bool digest_file(GChecksum *digest, const char *path)
+static char *included_path(const char *folder, const char *name)
 {
-    gsize size = 0;
-    g_autofree char *text = read_small(path, &size);
-    if (text)
-        g_checksum_update(digest, (const guchar *)text, size + 1);
-    return text != NULL;
+    return g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
 }
 
-static void digest_headers(GChecksum *digest, const char *folder)
+// Digests the file and then, in turn, each file that it includes.
+static bool digest_file(GChecksum *digest, const char *path, GHashTable *seen)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_str_has_suffix(name, ".h") || g_str_has_suffix(name, ".cuh"))
-            digest_file(digest, path);
+    char *real = realpath(path, NULL);
+    if (!real || !g_hash_table_add(seen, real))
+        return false;
+    gsize size = 0;
+    g_autofree char *text = read_small(path, &size), *folder = g_path_get_dirname(path);
+    if (!text)
+        return false;
+    g_checksum_update(digest, (const guchar *)text, (gssize)size + 1);
+    g_autoptr(GPtrArray) names = gs_included_names(text);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *header = included_path(folder, names->pdata[i]);
+        digest_file(digest, header, seen);
     }
+    return true;
 }
 
 char *gs_workspace_fingerprint(const char *source)
 {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-    if (!digest_file(digest, source))
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
+    if (!digest_file(digest, source, seen))
         return NULL;
-    g_autofree char *beside = g_path_get_dirname(source);
-    g_autofree char *above = g_build_filename(beside, "..", NULL);
-    digest_headers(digest, beside);
-    digest_headers(digest, above);
     // A rebuilt checker may judge the same text differently.
     GStatBuf program = {0};
     g_stat("/proc/self/exe", &program);
     return g_strdup_printf("%s %ld", g_checksum_get_string(digest), (long)program.st_mtime);
 }
 
-char *gs_workspace_own_header(const char *source)
+static bool goes_through_link(const char *folder, const char *name)
 {
-    g_autofree char *text = read_small(source, NULL), *folder = g_path_get_dirname(source);
-    g_autoptr(GRegex) include = g_regex_new("^\\s*#\\s*include\\s*\"(.+?\\.(h|cuh|hpp))\"",
-                                            G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(include, text ? text : "", 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&name);
+    g_autofree char *real_folder = realpath(folder, NULL), *path = included_path(folder, name);
+    g_autofree char *real = realpath(path, NULL),
+                    *plain = g_canonicalize_filename(name, real_folder);
+    return real && strcmp(real, plain) != 0;
+}
+
+// `place` is where the file at `path` would lie in a student's copy.
+static char *ungraded_include(const char *path, const char *place, GHashTable *seen)
+{
+    g_autofree char *text = read_small(path, NULL), *folder = g_path_get_dirname(path);
+    if (!text || !g_hash_table_add(seen, g_strdup(place)))
+        return NULL;
+    if (g_regex_match_simple("^[ \\t]*#[ \\t]*include[ \\t]+\\w+[ \\t]*\\(", text,
+                             G_REGEX_RAW | G_REGEX_MULTILINE, 0))
+        return g_strdup("A header whose name a macro puts together will not be graded with this "
+                        "file. Write the name in quotes.");
+    g_autoptr(GPtrArray) names = gs_included_names(text);
+    char *warning = NULL;
+    for (guint i = 0; !warning && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *header = included_path(folder, name);
+        if (!g_file_test(header, G_FILE_TEST_IS_REGULAR))
+            continue;
+        g_autofree char *its_place = gs_include_place(place, name);
+        if (!its_place || goes_through_link(folder, name))
+            return g_strdup_printf("%s will not be graded with this file: %s. Put what you need of "
+                                   "it in a header of your own, in exercises/.",
+                                   name, its_place ? "it is reached by a link" : gs_error());
+        warning = ungraded_include(header, its_place, seen);
+        if (!warning && !g_str_has_prefix(its_place, "exercises/"))
+            warning = g_strdup_printf("%s is outside exercises/: hand it in too.", name);
     }
+    return warning;
+}
+
+char *gs_workspace_grading_warning(const char *source, const Exercise *exercise)
+{
+    g_autofree char *folder = g_path_get_dirname(source);
+    if (g_file_test(source, G_FILE_TEST_IS_SYMLINK) || g_file_test(folder, G_FILE_TEST_IS_SYMLINK))
+        return g_strdup("This file is reached by a link, and links are not graded. Hand in the "
+                        "file itself.");
+    g_autofree char *place = g_strconcat("exercises/", exercise->file, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return ungraded_include(source, place, seen);
+}
+
+char *gs_workspace_own_header(const char *source G_GNUC_UNUSED)
+{
     return NULL;
 }
 

@@ -12,11 +12,14 @@
 // The exercise's file in the folder.
 char *gs_workspace_source(const char *folder, const Exercise *exercise);
 
-// A digest that changes when the source, or a header beside or just above it, does. NULL if the
+// A digest that changes when the source, or a file that it includes, does. NULL if the
 // source cannot be read.
 char *gs_workspace_fingerprint(const char *source);
 
-// The first header of the student's own that the source includes, or NULL.
+// What to tell the student if `grade` would not take a file that the source needs, or NULL.
+char *gs_workspace_grading_warning(const char *source, const Exercise *exercise);
+
+// NULL: a student's own headers are graded.
 char *gs_workspace_own_header(const char *source);
 
 // True if the exercise's file is still its starter.

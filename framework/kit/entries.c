@@ -1,6 +1,7 @@
 #include "entries.h"
 
 #include "base/files.h"
+#include "course/includes.h"
 
 #include <gradschool/error.h>
 
@@ -11,13 +12,14 @@
 
 enum { BLOCK_BYTES = 1 << 16, MAX_NAME_BYTES = 1024 };
 
-// What is left for one student's archives, however they are nested.
+// What is left for one student's archives, however they are nested. Headers and documents have room
+// of their own, so that a library or a book in a zip does not crowd out the exercises.
 typedef struct {
-    gint64 entries, kept_bytes, unpacked_bytes;
+    gint64 entries, kept_bytes, unpacked_bytes, header_bytes, document_bytes;
 } Quota;
 
-static const Quota FOR_A_STUDENT = {50000, 64 << 20, 512 << 20};
-static const Quota FOR_A_CLASS = {G_MAXINT64, G_MAXINT64, G_MAXINT64};
+static const Quota FOR_A_STUDENT = {50000, 64 << 20, 512 << 20, 32 << 20, 64 << 20};
+static const Quota FOR_A_CLASS = {G_MAXINT64, G_MAXINT64, G_MAXINT64, G_MAXINT64, G_MAXINT64};
 enum { MAX_ARCHIVES = 20, MAX_ARCHIVE_BYTES = 256 << 20 };
 
 typedef struct archive Reader;
@@ -60,13 +62,19 @@ static bool has_ending(const char *path, const char *const *endings)
 
 bool gs_is_archive_name(const char *path)
 {
-    return has_ending(path, (const char *[]){".zip", ".tar", ".tar.gz", ".tgz", ".7z", ".rar",
-                                             ".tar.xz", ".tar.bz2", NULL});
+    return has_ending(path,
+                      (const char *[]){".zip", ".tar", ".tar.gz", ".tgz", ".7z", ".rar", ".tar.xz",
+                                       ".txz", ".tar.bz2", ".tbz2", ".tbz", ".tar.zst", NULL});
 }
 
 bool gs_is_source_name(const char *path)
 {
     return has_ending(path, (const char *[]){".c", ".cu", ".cpp", ".c.txt", ".cu.txt", NULL});
+}
+
+bool gs_is_pdf_name(const char *path)
+{
+    return has_ending(path, (const char *[]){".pdf", NULL});
 }
 
 static bool is_clutter(const char *name)
@@ -125,6 +133,25 @@ static GBytes *read_member(Reader *reader, gint64 most)
     return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
 }
 
+// The most bytes that are kept of a member, or -1 for none; and the room that they take up.
+static gint64 room_for(const char *path, Quota *quota, gint64 **room)
+{
+    *room = &quota->kept_bytes;
+    if (gs_is_archive_name(path))
+        return MIN(MAX_ARCHIVE_BYTES, quota->kept_bytes);
+    if (gs_is_source_name(path))
+        return MAX_EXERCISE_BYTES;
+    bool is_metadata = g_str_has_suffix(path, "submission_metadata.yml");
+    *room = gs_is_pdf_name(path) || is_metadata ? &quota->document_bytes : &quota->header_bytes;
+    if (**room <= 0)
+        return -1;
+    if (*room == &quota->document_bytes)
+        return is_metadata ? MAX_METADATA_BYTES : MAX_PDF_BYTES;
+    return gs_is_header_name(path) || has_ending(path, (const char *[]){".md", NULL})
+               ? MAX_EXERCISE_BYTES
+               : -1;
+}
+
 // Returns false if the member is wanted and cannot be read.
 static bool add_member(GPtrArray *entries, Reader *reader, struct archive_entry *member,
                        const char *prefix, Quota *quota)
@@ -141,11 +168,9 @@ static bool add_member(GPtrArray *entries, Reader *reader, struct archive_entry 
         return true;
     g_autofree char *path =
         g_build_filename(prefix, inner + (g_str_has_prefix(inner, "./") ? 2 : 0), NULL);
-    gint64 most = gs_is_archive_name(path)  ? MIN(MAX_ARCHIVE_BYTES, quota->kept_bytes)
-                  : gs_is_source_name(path) ? MAX_EXERCISE_BYTES
-                                            : -1;
+    gint64 *room = NULL, most = room_for(path, quota, &room);
     GBytes *bytes = most >= 0 ? read_member(reader, most) : NULL;
-    quota->kept_bytes -= bytes ? (gint64)g_bytes_get_size(bytes) : 0;
+    *room -= bytes ? (gint64)g_bytes_get_size(bytes) : 0;
     if (quota->kept_bytes < 0)
         g_bytes_unref(bytes);
     else
@@ -153,18 +178,23 @@ static bool add_member(GPtrArray *entries, Reader *reader, struct archive_entry 
     return most < 0 || bytes;
 }
 
+static bool fail_to_read(Reader *reader)
+{
+    return gs_fail(archive_read_has_encrypted_entries(reader) > 0 ? "it needs a password"
+                                                                  : "it is damaged");
+}
+
 static bool add_members(GPtrArray *entries, Reader *reader, const char *prefix, Quota *quota)
 {
     struct archive_entry *member = NULL;
     for (int status; (status = archive_read_next_header(reader, &member)) != ARCHIVE_EOF;) {
         if (status < ARCHIVE_WARN)
-            return gs_fail("it is damaged");
-        // A zip's members can be passed over for nothing. A compressed tar's must be unpacked.
-        if ((archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR)
+            return fail_to_read(reader);
+        // A zip's members can be passed over for nothing. A tar's or a 7z's must be unpacked.
+        if ((archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP)
             quota->unpacked_bytes -= CLAMP(archive_entry_size(member), 0, G_MAXINT32);
         if (quota->unpacked_bytes >= 0 && !add_member(entries, reader, member, prefix, quota))
-            return gs_fail(archive_entry_is_encrypted(member) ? "it needs a password"
-                                                              : "it is damaged");
+            return fail_to_read(reader);
         if (--quota->entries < 0 || quota->kept_bytes < 0 || quota->unpacked_bytes < 0)
             return gs_fail("it holds far more than any submission needs");
     }
@@ -177,14 +207,18 @@ static bool add_archive(GPtrArray *entries, const Entry *archive, const char *pr
     g_autoptr(Reader) reader = archive_read_new();
     archive_read_support_format_zip_seekable(reader);
     archive_read_support_format_tar(reader);
+    archive_read_support_format_7zip(reader);
     archive_read_support_filter_gzip(reader);
+    archive_read_support_filter_bzip2(reader);
+    archive_read_support_filter_xz(reader);
+    archive_read_support_filter_zstd(reader);
     size_t size = 0;
     const void *bytes = archive->bytes ? g_bytes_get_data(archive->bytes, &size) : NULL;
     int status = archive->disk_path
                      ? archive_read_open_filename(reader, archive->disk_path, BLOCK_BYTES)
                      : archive_read_open_memory(reader, bytes, size);
     if (status != ARCHIVE_OK)
-        return gs_fail("it is not a whole zip, tar or tar.gz file");
+        return gs_fail("it is not a whole zip, tar or 7z file");
     return add_members(entries, reader, prefix, quota);
 }
 
@@ -218,7 +252,7 @@ bool gs_entries_add_download(GPtrArray *entries, const char *path)
            gs_fail("cannot read %s: %s", path, gs_error());
 }
 
-void gs_entries_unpack(GPtrArray *entries, GPtrArray *remarks)
+void gs_entries_unpack(GPtrArray *entries, GPtrArray *faults)
 {
     Quota quota = FOR_A_STUDENT;
     int archives = 0;
@@ -230,8 +264,8 @@ void gs_entries_unpack(GPtrArray *entries, GPtrArray *remarks)
                         ? add_archive(entries, entry, entry->path, &quota)
                         : gs_fail("there are more than %d archives", MAX_ARCHIVES);
         if (!read)
-            g_ptr_array_add(remarks, g_strdup_printf("%s was not read to its end: %s.", entry->path,
-                                                     gs_error()));
+            g_ptr_array_add(faults, g_strdup_printf("%s was not read to its end: %s.", entry->path,
+                                                    gs_error()));
     }
 }
 
@@ -249,4 +283,24 @@ GBytes *gs_entry_read(const Entry *entry, size_t most)
     else
         gs_fail("its archive cannot be read");
     return NULL;
+}
+
+GString *gs_entry_text(const Entry *entry)
+{
+    g_autoptr(GBytes) bytes = gs_entry_read(entry, MAX_EXERCISE_BYTES);
+    if (!bytes)
+        return NULL;
+    gsize size = 0, converted_size = 0;
+    const char *start = g_bytes_get_data(bytes, &size);
+    bool is_wide = size >= 2 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2));
+    g_autofree char *converted =
+        is_wide ? g_convert(start, (gssize)size, "UTF-8", "UTF-16", NULL, &converted_size, NULL)
+                : NULL;
+    GString *text = g_string_new_len(converted ? converted : start,
+                                     (gssize)(converted ? converted_size : size));
+    gsize kept = 0;
+    for (gsize i = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0; i < text->len; i++)
+        if (text->str[i] != '\r' || text->str[i + 1] != '\n')
+            text->str[kept++] = text->str[i] == '\r' ? '\n' : text->str[i];
+    return g_string_truncate(text, kept);
 }

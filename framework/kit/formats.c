@@ -1,6 +1,7 @@
 // Text, JUnit XML and GitHub's job summary.
 #include "formats.h"
 
+#include "base/files.h"
 #include "base/text.h"
 
 // Every line starts with a bar, so that none of a student's can pass for one of ours, or for a
@@ -18,11 +19,16 @@ static void append_quoted(GString *text, const char *title, const char *quoted)
 char *gs_result_preface(const json_t *result)
 {
     GString *text = g_string_new(NULL);
-    if (has_status(result, "error"))
+    bool is_unread = gs_result_is_unread(result);
+    if (is_unread)
+        g_string_append(text, "This is not a mark: what was handed in could not all be read. Hand "
+                              "it in again, as plain files or a zip.\n");
+    else if (has_status(result, "error"))
         g_string_append(text, "This is not a mark: the grader had a fault, which is not the "
                               "student's. Tell the course staff.\n");
     if (*text_at(result, "error"))
-        g_string_append_printf(text, "The fault: %s\n", text_at(result, "error"));
+        g_string_append_printf(text, "The %s: %s\n", is_unread ? "reason" : "fault",
+                               text_at(result, "error"));
     FOR_EACH (remark, result, "remarks")
         g_string_append_printf(text, "Note: %s\n", json_string_value(remark));
     json_t *given = json_object_get(json_object_get(result, "configuration"), "given");
@@ -55,19 +61,25 @@ char *gs_exercise_feedback(const json_t *exercise)
     return g_string_free(text, FALSE);
 }
 
+static void append_digest(GString *text, const json_t *file)
+{
+    g_string_append_printf(text, "SHA-256 %s  %s\n", text_at(file, "sha256"),
+                           text_at(file, "path"));
+}
+
 char *gs_result_provenance(const json_t *result)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    "Graded by gradschool %s, checker %s, with seed %" JSON_INTEGER_FORMAT ".\n",
-                    text_at(result, "version"), text_at(result, "checker"),
-                    json_integer_value(json_object_get(result, "seed")));
+    g_string_printf(text, "Graded by gradschool %s, checker %s.\n", text_at(result, "version"),
+                    text_at(result, "checker"));
     FOR_EACH (exercise, result, "exercises") {
         json_t *file = json_object_get(json_object_get(result, "files"), text_at(exercise, "name"));
         if (file)
-            g_string_append_printf(text, "SHA-256 %s  %s\n", text_at(file, "sha256"),
-                                   text_at(file, "path"));
+            append_digest(text, file);
     }
+    json_t *headers = json_object_get(result, "headers");
+    for (void *at = json_object_iter(headers); at; at = json_object_iter_next(headers, at))
+        append_digest(text, json_object_iter_value(at));
     return g_string_free(text, FALSE);
 }
 
@@ -133,6 +145,7 @@ static char *format_junit(const json_t *result)
         tests += ++errors;
     }
     g_autoptr(json_t) record = gs_result_record(result);
+    json_object_del(record, "seed"); // A CI system shows all of this file.
     g_autofree char *recorded = json_dumps(record, JSON_COMPACT | JSON_REAL_PRECISION(15));
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     gs_append_markup(xml,
@@ -198,6 +211,21 @@ char *gs_format_annotations(const json_t *result)
         }
     }
     return g_string_free(lines, FALSE);
+}
+
+bool gs_is_written_result(const char *path)
+{
+    g_autoptr(json_t) json = json_load_file(path, 0, NULL);
+    if (json)
+        return gs_record_in(json) != NULL;
+    g_autoptr(GBytes) bytes = gs_read_file(path);
+    const char *text = bytes ? g_bytes_get_data(bytes, NULL) : "";
+    if (g_str_has_prefix(text, "<?xml"))
+        return strstr(text, "<property name=\"record\" value=\"{&quot;format&quot;:") != NULL;
+    // A report that somebody has added to at either end is theirs.
+    return (g_str_has_prefix(text, "Assignment ") || g_str_has_prefix(text, "## ")) &&
+           g_regex_match_simple("Graded by gradschool .*\\n(SHA-256 .*\\n)*(</pre>\\n)?\\z", text,
+                                G_REGEX_RAW, 0);
 }
 
 const Format gs_formats[] = {

@@ -17,6 +17,9 @@ char *gs_format_text(const json_t *result);
 // The lines that make GitHub mark each finding in the source.
 char *gs_format_annotations(const json_t *result);
 
+// Whether the file is one that any of the formats wrote.
+bool gs_is_written_result(const char *path);
+
 // The pieces that the formats share: what to say before the exercises, about one, and after them.
 char *gs_result_preface(const json_t *result);
 char *gs_exercise_feedback(const json_t *exercise);

@@ -140,7 +140,7 @@ static bool has_no_answer(const Release *release)
 bool gs_release_prepare(Release *release, const char *manifest, const char *assignment,
                         const char *url)
 {
-    if (!gs_grading_open(&release->grading, manifest, assignment))
+    if (!gs_grading_load(&release->grading, manifest, assignment))
         return false;
     Course *course = release->grading.course;
     g_autofree char *solutions = g_build_filename(course->root, "solutions", NULL);

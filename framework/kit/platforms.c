@@ -18,28 +18,34 @@ static json_t *summary_of(const json_t *result)
     return own_text(g_strconcat(preface, provenance, NULL));
 }
 
+// It has the seed, and no platform shows it to students but Classroom 50, whose seeds are public.
 static json_t *extra_data(const json_t *result)
 {
     json_t *extra = gs_result_record(result), *scores = json_array();
     FOR_EACH (exercise, result, "exercises")
-        json_array_append_new(scores, json_pack("{s:s, s:f}", "name", text_at(exercise, "name"),
-                                                "score", number_at(exercise, "score")));
+        json_array_append_new(
+            scores, json_pack("{s:s, s:s, s:f}", "name", text_at(exercise, "name"), "status",
+                              text_at(exercise, "status"), "score", number_at(exercise, "score")));
     json_object_set_new(extra, "exercises", scores);
+    json_object_set(extra, "status", json_object_get(result, "status"));
+    json_object_set(extra, "unread", json_object_get(result, "unread"));
     return extra;
 }
 
-char *gs_format_gradescope(const json_t *result)
+static json_t *gradescope_test(const json_t *exercise, size_t number, const char *visibility)
 {
-    json_t *tests = json_array(), *leaderboard = json_array();
+    return json_pack("{s:s, s:o, s:f, s:f, s:s, s:o, s:s, s:s}", "name", text_at(exercise, "name"),
+                     "number", json_sprintf("%zu", number), "score", number_at(exercise, "score"),
+                     "max_score", number_at(exercise, "max_score"), "status",
+                     has_status(exercise, "pass") ? "passed" : "failed", "output",
+                     own_text(gs_exercise_feedback(exercise)), "output_format", "text",
+                     "visibility", visibility);
+}
+
+static json_t *leaderboard_of(const json_t *result)
+{
+    json_t *leaderboard = json_array();
     FOR_EACH (exercise, result, "exercises") {
-        json_array_append_new(tests, json_pack("{s:s, s:o, s:f, s:f, s:s, s:o, s:s, s:s}", "name",
-                                               text_at(exercise, "name"), "number",
-                                               json_sprintf("%zu", exercise_index + 1), "score",
-                                               number_at(exercise, "score"), "max_score",
-                                               number_at(exercise, "max_score"), "status",
-                                               has_status(exercise, "pass") ? "passed" : "failed",
-                                               "output", own_text(gs_exercise_feedback(exercise)),
-                                               "output_format", "text", "visibility", "visible"));
         double share = number_at(exercise, "vendor_share");
         if (share > 0)
             json_array_append_new(
@@ -47,10 +53,25 @@ char *gs_format_gradescope(const json_t *result)
                                        json_sprintf("%s, %% of oneDNN", text_at(exercise, "name")),
                                        "value", round(1000 * share) / 10));
     }
+    return leaderboard;
+}
+
+// While the tests are hidden so is the total. The summary, which says what was read and has no
+// marks, is always shown.
+char *gs_format_gradescope(const json_t *result)
+{
+    bool is_hidden = json_is_true(json_object_get(result, "hidden_until_due"));
+    json_t *tests = json_array();
+    FOR_EACH (exercise, result, "exercises")
+        json_array_append_new(tests, gradescope_test(exercise, exercise_index + 1,
+                                                     is_hidden ? "after_due_date" : "visible"));
+    double score =
+        round(100 * number_at(result, "score") * (1 - number_at(result, "late_penalty"))) / 100;
     g_autoptr(json_t) file = json_pack(
-        "{s:f, s:o, s:s, s:s, s:s, s:o, s:o, s:o}", "score", number_at(result, "score"), "output",
-        summary_of(result), "output_format", "text", "visibility", "visible", "stdout_visibility",
-        "hidden", "tests", tests, "leaderboard", leaderboard, "extra_data", extra_data(result));
+        "{s:f, s:o, s:s, s:s, s:s, s:o, s:o, s:o}", "score", score, "output", summary_of(result),
+        "output_format", "text", "visibility", "visible", "stdout_visibility", "hidden", "tests",
+        tests, "leaderboard", is_hidden ? json_array() : leaderboard_of(result), "extra_data",
+        extra_data(result));
     return gs_json_text(file);
 }
 
@@ -64,6 +85,15 @@ static json_t *setting(const char *name, const char *otherwise)
 {
     const char *value = g_getenv(name);
     return gs_json_line(value && *value ? value : otherwise);
+}
+
+// The platform refuses a score above the maximum, so that counts extra credit too.
+static json_int_t most_hundredths(const json_t *result)
+{
+    json_int_t most = 0;
+    FOR_EACH (exercise, result, "exercises")
+        most += hundredths(exercise, "max_score");
+    return most;
 }
 
 char *gs_format_classroom50(const json_t *result)
@@ -90,7 +120,7 @@ char *gs_format_classroom50(const json_t *result)
         setting("COMMIT_URL", "local"), "release", setting("RELEASE_URL", "local"), "review",
         setting("REVIEW_URL", g_getenv("COMMIT_URL") ? g_getenv("COMMIT_URL") : "local"),
         "datetime", own_text(g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ")), "score",
-        hundredths(result, "score"), "max-score", hundredths(result, "max_score"), "tests", tests);
+        hundredths(result, "score"), "max-score", most_hundredths(result), "tests", tests);
     return gs_json_text(file);
 }
 
@@ -109,10 +139,14 @@ char *gs_format_prairielearn(const json_t *result)
     double most = number_at(result, "max_score");
     g_autoptr(json_t) file =
         json_pack("{s:b, s:f, s:o, s:o, s:o}", "gradable", gradable, "score",
-                  gradable && most > 0 ? number_at(result, "score") / most : 0.0, "output",
+                  gradable && most > 0 ? fmin(number_at(result, "score") / most, 1) : 0.0, "output",
                   summary_of(result), "tests", tests, "extra_data", extra_data(result));
+    const char *reason = text_at(result, "error");
+    bool is_unread = gs_result_is_unread(result);
     if (!gradable)
-        json_object_set_new(file, "format_errors",
-                            json_pack("[s]", "The grader had a fault. Tell the course staff."));
+        json_object_set_new(
+            file, "format_errors",
+            json_pack("[s]",
+                      is_unread ? reason : "The grader had a fault. Tell the course staff."));
     return gs_json_text(file);
 }

@@ -25,9 +25,11 @@ void gs_result_total(json_t *result)
     bool all_pass = true, any_error = *text_at(result, "error");
     FOR_EACH (exercise, result, "exercises") {
         score += number_at(exercise, "score");
+        any_error |= has_status(exercise, "error");
+        if (json_is_true(json_object_get(exercise, "extra_credit")))
+            continue;
         max_score += number_at(exercise, "max_score");
         all_pass &= has_status(exercise, "pass");
-        any_error |= has_status(exercise, "error");
     }
     json_object_set_new(result, "score", json_real(round(100 * score) / 100));
     json_object_set_new(result, "max_score", json_real(round(100 * max_score) / 100));
@@ -43,11 +45,18 @@ void gs_result_fail(json_t *result, const char *reason)
     gs_result_total(result);
 }
 
+void gs_result_refuse(json_t *result, const char *reason)
+{
+    json_object_set_new(result, "unread", json_true());
+    gs_result_fail(result, reason);
+}
+
 json_t *gs_result_record(const json_t *result)
 {
     json_t *record = json_object();
-    for (const char **key = (const char *[]){"format", "version", "checker", "assignment",
-                                             "student", "seed", "configuration", "files", NULL};
+    for (const char **key =
+             (const char *[]){"format", "version", "rules", "checker", "assignment", "student",
+                              "seed", "configuration", "files", "headers", NULL};
          *key; key++)
         json_object_set(record, *key, json_object_get(result, *key));
     return record;
@@ -65,6 +74,18 @@ bool gs_json_save(const char *path, const json_t *value)
     return gs_write_file(path, text, -1);
 }
 
+json_t *gs_record_in(json_t *file)
+{
+    json_t *places[] = {
+        file, json_object_get(file, "extra_data"),
+        json_object_get(json_array_get(json_object_get(file, "tests"), 0), "extra_data")};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+        if (json_is_integer(json_object_get(places[i], "seed")) &&
+            json_object_get(places[i], "checker"))
+            return places[i];
+    return NULL;
+}
+
 json_t *gs_result_load(const char *path)
 {
     g_autoptr(GBytes) bytes = gs_read_file(path);
@@ -73,17 +94,12 @@ json_t *gs_result_load(const char *path)
     const char *text = g_bytes_get_data(bytes, NULL);
     g_autoptr(json_t) file =
         json_loads(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, 0, NULL);
-    json_t *places[] = {
-        file, json_object_get(file, "extra_data"),
-        json_object_get(json_array_get(json_object_get(file, "tests"), 0), "extra_data")};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        if (!json_is_integer(json_object_get(places[i], "seed")) || !*text_at(places[i], "checker"))
-            continue;
-        if (number_at(places[i], "format") == RESULT_FORMAT)
-            return json_incref(places[i]);
+    json_t *record = gs_record_in(file);
+    if (!*text_at(record, "assignment"))
+        gs_fail("%s is not a JSON result of gradschool grade", path);
+    else if (number_at(record, "format") != RESULT_FORMAT)
         gs_fail("%s was written by another version of gradschool", path);
-        return NULL;
-    }
-    gs_fail("%s is not a JSON result of gradschool grade", path);
+    else
+        return json_incref(record);
     return NULL;
 }

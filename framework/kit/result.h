@@ -9,6 +9,10 @@
 
 enum { RESULT_FORMAT = 1 };
 
+// Goes up when a release refuses marks that the one before it paid. Results of release 1.0 have no
+// `rules`, and count as 1.
+enum { MARKING_RULES = 2 };
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 // Runs the statement after it with `item` set to each element of an object's array.
@@ -37,6 +41,12 @@ static inline bool has_status(const json_t *object, const char *status)
     return strcmp(text_at(object, "status"), status) == 0;
 }
 
+// See gs_result_refuse.
+static inline bool gs_result_is_unread(const json_t *result)
+{
+    return json_is_true(json_object_get(result, "unread"));
+}
+
 // A JSON string of the text after gs_plain_text, and another that is also kept to one line.
 json_t *gs_json_plain(const char *text);
 json_t *gs_json_line(const char *text);
@@ -47,12 +57,18 @@ void gs_result_total(json_t *result);
 // Marks the result as a fault of the grader's, for that reason.
 void gs_result_fail(json_t *result, const char *reason);
 
+// Marks it as no mark, because something that was handed in could not be read or used.
+void gs_result_refuse(json_t *result, const char *reason);
+
 // All that a mark depends on: the seed, the checker, the configuration and the files' hashes.
 json_t *gs_result_record(const json_t *result);
 
 // The text of a JSON value, with a final line break. Free it with g_free.
 char *gs_json_text(const json_t *value);
 bool gs_json_save(const char *path, const json_t *value);
+
+// The part of a result, or of a platform's file, that has the record; or NULL.
+json_t *gs_record_in(json_t *file);
 
 // Reads a result, or a platform's file that holds the record of one. Returns NULL after gs_fail.
 json_t *gs_result_load(const char *path);

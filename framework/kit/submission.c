@@ -1,173 +1,65 @@
 #include "submission.h"
 
+#include "names.h"
+
 #include <gradschool/error.h>
 
 // Only this many namesakes are read, the best placed; and only this many files of other names.
-enum { MAX_CANDIDATES = 16, MAX_MISNAMED = 100 };
-
-// What makes one file a better candidate than another, weightiest first.
-typedef enum {
-    NAMED,
-    UPLOAD,
-    NO_BACKUP,
-    PLACE,
-    EXACT_NAME,
-    SHALLOWNESS,
-    COPY_NUMBER,
-    MERIT_COUNT
-} Merit;
+enum { MAX_CANDIDATES = 16, MAX_MISNAMED = 100, MAX_NAMES_SHOWN = 5 };
 
 typedef struct {
-    const Entry *entry;
-    char *name; // "relu.c", whatever was done to it on the way; or NULL if it is no exercise.
-    gint64 merits[MERIT_COUNT];
-} Candidate;
-
-static gint64 number_in(const GMatchInfo *match, int group)
-{
-    g_autofree char *digits = g_match_info_fetch(match, group);
-    return digits ? g_ascii_strtoll(digits, NULL, 10) : 0;
-}
-
-static bool names_one_of(const GPtrArray *exercises, const char *name)
-{
-    for (guint i = 0; exercises && i < exercises->len; i++)
-        if (g_strcmp0(name, strchr(((Exercise *)exercises->pdata[i])->file, '/') + 1) == 0)
-            return true;
-    return false;
-}
-
-// Browsers and course sites rename files: "Relu (1).c", "relu-1.c", "relu.c.txt", and Canvas's
-// "name_USER_UPLOAD_relu.c", in which a later upload has a higher number.
-static GArray *list_candidates(const GPtrArray *entries, const Course *course)
-{
-    g_autoptr(GRegex) naming = g_regex_new(
-        "(?:^|/)(?:[^/]*?_\\d+_\\d+_)?(\\w+)(?: ?\\((\\d+)\\)|[- ](\\d+))?(\\.cu?)(?:\\.txt)?\\z",
-        G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GRegex) upload = g_regex_new("^[^/]*?_\\d+_(\\d+)_[^/]*\\.\\w+(/|$)", 0, 0, NULL);
-    g_autoptr(GRegex) backup =
-        g_regex_new("(?<![a-z])(old|backups?|bak)(?![a-z])", G_REGEX_CASELESS, 0, NULL);
-    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
-        g_autoptr(GMatchInfo) match = NULL, of_upload = NULL;
-        if (!gs_is_source_name(entry->path))
-            continue;
-        Candidate candidate = {.entry = entry};
-        g_autofree char *name = g_regex_match(naming, entry->path, 0, &match)
-                                    ? g_match_info_expand_references(match, "\\L\\1\\4", NULL)
-                                    : NULL;
-        if (names_one_of(course->exercises, name) || names_one_of(course->unreleased, name)) {
-            candidate.merits[NAMED] = true;
-            candidate.merits[EXACT_NAME] = g_str_has_suffix(entry->path, name);
-            candidate.merits[COPY_NUMBER] = MAX(number_in(match, 2), number_in(match, 3));
-            candidate.name = g_steal_pointer(&name);
-        }
-        if (g_regex_match(upload, entry->path, 0, &of_upload))
-            candidate.merits[UPLOAD] = number_in(of_upload, 1);
-        candidate.merits[NO_BACKUP] = !g_regex_match(backup, entry->path, 0, NULL);
-        for (const char *at = entry->path; *at; at++)
-            candidate.merits[SHALLOWNESS] -= *at == '/';
-        g_array_append_val(candidates, candidate);
-    }
-    return candidates;
-}
-
-// The folders above an entry, as "/hw1/exercises/cpu/".
-static char *folders_of(const Entry *entry)
-{
-    g_autofree char *folder = g_path_get_dirname(entry->path);
-    g_autofree char *lower = g_ascii_strdown(folder, -1);
-    return g_strconcat("/", lower, "/", NULL);
-}
-
-static bool is_of_the_handout(const Entry *entry)
-{
-    static const char *const HANDOUT[] = {"/build/",    "/datasets/", "/docs/",      "/framework/",
-                                          "/handouts/", "/kernels/",  "/solutions/", "/tests/"};
-    g_autofree char *folders = folders_of(entry);
-    for (size_t i = 0; i < G_N_ELEMENTS(HANDOUT); i++)
-        if (strstr(folders, HANDOUT[i]))
-            return true;
-    return false;
-}
+    const GPtrArray *entries;
+    bool has_handout;
+    GHashTable *misnamed; // From an Entry to the exercise that it says it is: "cpu/relu".
+    GPtrArray *strays;    // Of Entry: source files that are no exercise.
+    GPtrArray *faults;    // Of strings: each says what could not be read.
+} Search;
 
 // 2 for where the handout has the file, 1 for a folder of the right name, 0 for elsewhere, and -1
 // for a namesake that came with the handout, such as given/cpu/mm.c or the checker's backprop.c.
 static int place_of(const Entry *entry, const Exercise *exercise, bool has_handout)
 {
-    g_autofree char *folders = folders_of(entry), *own = g_path_get_dirname(exercise->file);
+    g_autofree char *folders = gs_entry_folders(entry), *own = g_path_get_dirname(exercise->file);
     g_autofree char *usual = g_strconcat("/exercises/", own, "/", NULL);
     g_autofree char *given = g_strconcat("/given/", own, "/", NULL);
     if (g_str_has_suffix(folders, usual))
         return 2;
-    if (has_handout && is_of_the_handout(entry))
+    if ((has_handout && gs_entry_is_of_handout(entry)) || g_str_has_suffix(folders, given))
         return -1;
-    return g_str_has_suffix(folders, given)
-               ? -1
-               : g_str_has_suffix(folders, usual + strlen("/exercises"));
+    return g_str_has_suffix(folders, usual + strlen("/exercises"));
 }
 
-static bool holds_handout(const GArray *candidates)
+static void add_namesakes(GHashTable *named, const GPtrArray *entries, const GPtrArray *exercises)
 {
-    for (guint i = 0; i < candidates->len; i++) {
-        g_autofree char *folders = folders_of(g_array_index(candidates, Candidate, i).entry);
-        if (strstr(folders, "/exercises/") || strstr(folders, "/framework/check/"))
-            return true;
+    for (guint i = 0; i < exercises->len; i++) {
+        g_autoptr(GArray) namesakes =
+            gs_namesakes(entries, ((Exercise *)exercises->pdata[i])->file);
+        for (guint j = 0; j < namesakes->len; j++)
+            g_hash_table_add(named, (Entry *)g_array_index(namesakes, Candidate, j).entry);
     }
-    return false;
-}
-
-static int best_first(const void *a, const void *b)
-{
-    const Candidate *first = a, *second = b;
-    for (int merit = 0; merit < MERIT_COUNT; merit++)
-        if (first->merits[merit] != second->merits[merit])
-            return first->merits[merit] > second->merits[merit] ? -1 : 1;
-    return strcmp(second->entry->path, first->entry->path);
-}
-
-static GString *as_text(GBytes *bytes)
-{
-    gsize size = 0, converted_size = 0;
-    const char *start = g_bytes_get_data(bytes, &size);
-    bool is_wide = size >= 2 && (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2));
-    g_autofree char *converted =
-        is_wide ? g_convert(start, (gssize)size, "UTF-8", "UTF-16", NULL, &converted_size, NULL)
-                : NULL;
-    GString *text = g_string_new_len(converted ? converted : start,
-                                     (gssize)(converted ? converted_size : size));
-    gsize kept = 0;
-    for (gsize i = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0; i < text->len; i++)
-        if (text->str[i] != '\r' || text->str[i + 1] != '\n')
-            text->str[kept++] = text->str[i] == '\r' ? '\n' : text->str[i];
-    return g_string_truncate(text, kept);
 }
 
 // A file such as relu_final.c still says which exercise it is, in the comment that it came with.
-// Returns the paths of the source files that do not, as a list in words.
-static char *name_by_comments(GArray *candidates, bool has_handout)
+static void name_by_comments(Search *search, const Course *course)
 {
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    add_namesakes(named, search->entries, course->exercises);
+    add_namesakes(named, search->entries, course->unreleased);
     g_autoptr(GRegex) comment =
-        g_regex_new("Check your work: +gradschool check (\\w+)/(\\w+)", G_REGEX_RAW, 0, NULL);
-    GString *strays = g_string_new(NULL);
-    for (guint i = 0, opened = 0; i < candidates->len && opened < MAX_MISNAMED; i++) {
-        Candidate *candidate = &g_array_index(candidates, Candidate, i);
-        if (candidate->name || (has_handout && is_of_the_handout(candidate->entry)))
+        g_regex_new("Check your work: +gradschool check (\\w+/\\w+)", G_REGEX_RAW, 0, NULL);
+    for (guint i = 0, opened = 0; i < search->entries->len && opened < MAX_MISNAMED; i++) {
+        Entry *entry = search->entries->pdata[i];
+        if (!gs_is_source_name(entry->path) || g_hash_table_contains(named, entry) ||
+            (search->has_handout && gs_entry_is_of_handout(entry)))
             continue;
         opened++;
-        g_autoptr(GBytes) bytes = gs_entry_read(candidate->entry, MAX_EXERCISE_BYTES);
-        g_autoptr(GString) text = bytes ? as_text(bytes) : NULL;
+        g_autoptr(GString) text = gs_entry_text(entry);
         g_autoptr(GMatchInfo) match = NULL;
-        if (text && g_regex_match(comment, text->str, 0, &match)) {
-            g_autofree char *folder = g_match_info_fetch(match, 1);
-            candidate->name = g_match_info_expand_references(
-                match, strcmp(folder, "cuda") == 0 ? "\\2.cu" : "\\2.c", NULL);
-        } else {
-            g_string_append_printf(strays, "%s%s", strays->len ? ", " : "", candidate->entry->path);
-        }
+        if (text && g_regex_match(comment, text->str, 0, &match))
+            g_hash_table_insert(search->misnamed, entry, g_match_info_fetch(match, 1));
+        else
+            g_ptr_array_add(search->strays, entry);
     }
-    return g_string_free(strays, FALSE);
 }
 
 static void clear_handed(void *pointer)
@@ -181,11 +73,11 @@ static void clear_handed(void *pointer)
 
 static bool read_handed(Handed *handed, const Entry *entry, const Exercise *exercise)
 {
-    g_autoptr(GBytes) bytes = gs_entry_read(entry, MAX_EXERCISE_BYTES);
-    if (!bytes)
+    GString *text = gs_entry_text(entry);
+    if (!text)
         return false;
     g_autofree char *starter = gs_exercise_starter(exercise);
-    *handed = (Handed){exercise, g_strdup(entry->path), NULL, as_text(bytes), false};
+    *handed = (Handed){exercise, g_strdup(entry->path), NULL, text, false};
     handed->sha256 = g_compute_checksum_for_string(G_CHECKSUM_SHA256, handed->text->str,
                                                    (gssize)handed->text->len);
     handed->is_starter = g_strcmp0(handed->text->str, starter) == 0;
@@ -193,14 +85,15 @@ static bool read_handed(Handed *handed, const Entry *entry, const Exercise *exer
 }
 
 // The best placed file that has been worked on, or else a starter. Its `text` is NULL for none.
-static Handed choose(const GArray *ranked, const Exercise *exercise, GPtrArray *remarks)
+static Handed choose(const GArray *ranked, const Exercise *exercise, GPtrArray *remarks,
+                     GPtrArray *faults)
 {
     Handed chosen = {0};
     for (guint i = 0; i < MIN(ranked->len, MAX_CANDIDATES); i++) {
         const Entry *entry = g_array_index(ranked, Candidate, i).entry;
         Handed other = {0};
         if (!read_handed(&other, entry, exercise)) {
-            g_ptr_array_add(remarks,
+            g_ptr_array_add(faults,
                             g_strdup_printf("%s was not used: %s.", entry->path, gs_error()));
             continue;
         }
@@ -220,60 +113,111 @@ static Handed choose(const GArray *ranked, const Exercise *exercise, GPtrArray *
     return chosen;
 }
 
-static GArray *rank(const GArray *candidates, const Exercise *exercise, bool has_handout)
+static GArray *rank(const Search *search, const Exercise *exercise)
 {
+    g_autoptr(GArray) candidates = gs_namesakes(search->entries, exercise->file);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, search->misnamed);
+    for (void *entry, *name; g_hash_table_iter_next(&each, &entry, &name);)
+        if (strcmp(name, exercise->name) == 0)
+            g_array_append_vals(candidates, (Candidate[]){gs_candidate_of(entry)}, 1);
     GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; i < candidates->len; i++) {
         Candidate candidate = g_array_index(candidates, Candidate, i);
-        if (g_strcmp0(candidate.name, strchr(exercise->file, '/') + 1) != 0)
-            continue;
-        candidate.merits[PLACE] = place_of(candidate.entry, exercise, has_handout);
-        if (candidate.merits[PLACE] >= 0)
+        candidate.merits[MERIT_PLACE] = place_of(candidate.entry, exercise, search->has_handout);
+        if (candidate.merits[MERIT_PLACE] >= 0)
             g_array_append_val(ranked, candidate);
     }
-    g_array_sort(ranked, best_first);
+    gs_candidates_sort(ranked);
     return ranked;
+}
+
+// Sets how many of the assignment's exercises have a file, and how many of those were worked on.
+static void choose_files(Submission *submission, const Search *search, const Course *course,
+                         const Assignment *assignment, guint *found, guint *worked_on)
+{
+    g_autoptr(GPtrArray) unheard = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < course->exercises->len; i++) {
+        const Exercise *exercise = course->exercises->pdata[i];
+        bool is_set = g_ptr_array_find(assignment->exercises, exercise, NULL);
+        g_autoptr(GArray) ranked = rank(search, exercise);
+        Handed chosen = is_set ? choose(ranked, exercise, submission->remarks, search->faults)
+                               : choose(ranked, exercise, unheard, unheard);
+        if (!chosen.text)
+            continue;
+        g_array_append_val(submission->files, chosen);
+        *found += is_set;
+        *worked_on += is_set && !chosen.is_starter;
+    }
+}
+
+static char *paths_in_words(const GPtrArray *entries, guint most)
+{
+    GString *words = g_string_new(NULL);
+    for (guint i = 0; i < MIN(entries->len, most); i++)
+        g_string_append_printf(words, "%s%s", i ? ", " : "", ((Entry *)entries->pdata[i])->path);
+    if (entries->len > most)
+        g_string_append_printf(words, " and %u more", entries->len - most);
+    return g_string_free(words, FALSE);
+}
+
+static void remark_on_strays(Submission *submission, GPtrArray *strays)
+{
+    for (guint i = 0; i < submission->headers->len; i++)
+        for (guint j = strays->len; j-- > 0;)
+            if (strcmp(((Entry *)strays->pdata[j])->path,
+                       g_array_index(submission->headers, Header, i).path) == 0)
+                g_ptr_array_remove_index(strays, j);
+    g_autofree char *paths = paths_in_words(strays, MAX_MISNAMED);
+    if (strays->len > 0)
+        g_ptr_array_add(
+            submission->remarks,
+            g_strdup_printf("Not named as any exercise, and so not graded: %s.", paths));
+}
+
+static char *say_none_was_found(const GPtrArray *entries, const Assignment *assignment)
+{
+    g_autofree char *paths = paths_in_words(entries, MAX_NAMES_SHOWN);
+    return g_strdup_printf("No file is named as an exercise is, such as %s. Handed in: %s.",
+                           ((Exercise *)assignment->exercises->pdata[0])->file,
+                           *paths ? paths : "nothing");
 }
 
 Submission *gs_submission_new(GPtrArray *entries, const Course *course,
                               const Assignment *assignment)
 {
-    Submission *submission = g_new(Submission, 1);
+    Submission *submission = g_new0(Submission, 1);
     submission->files = g_array_new(FALSE, FALSE, sizeof(Handed));
     g_array_set_clear_func(submission->files, clear_handed);
     submission->remarks = g_ptr_array_new_with_free_func(g_free);
-    gs_entries_unpack(entries, submission->remarks);
+    g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
+    gs_entries_unpack(entries, faults);
 
-    g_autoptr(GArray) candidates = list_candidates(entries, course);
-    g_autoptr(GPtrArray) unheard = g_ptr_array_new_with_free_func(g_free);
-    bool has_handout = holds_handout(candidates), found = false, is_complete = true;
-    g_autofree char *strays = name_by_comments(candidates, has_handout);
-    for (guint i = 0; i < course->exercises->len; i++) {
-        const Exercise *exercise = course->exercises->pdata[i];
-        bool is_set = g_ptr_array_find(assignment->exercises, exercise, NULL);
-        g_autoptr(GArray) ranked = rank(candidates, exercise, has_handout);
-        Handed chosen = choose(ranked, exercise, is_set ? submission->remarks : unheard);
-        if (chosen.text)
-            g_array_append_val(submission->files, chosen);
-        found |= is_set && chosen.text;
-        is_complete &= !is_set || (chosen.text && !chosen.is_starter);
-    }
-    if (!is_complete && *strays)
-        g_ptr_array_add(
-            submission->remarks,
-            g_strdup_printf("Not named as any exercise, and so not graded: %s.", strays));
-    if (!found)
-        g_ptr_array_add(submission->remarks,
-                        g_strdup_printf("No file is named as an exercise is, such as %s.",
-                                        ((Exercise *)assignment->exercises->pdata[0])->file));
-    for (guint i = 0; i < candidates->len; i++)
-        g_free(g_array_index(candidates, Candidate, i).name);
+    g_autoptr(GHashTable) misnamed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) strays = g_ptr_array_new();
+    Search search = {entries, gs_entries_hold_handout(entries), misnamed, strays, faults};
+    name_by_comments(&search, course);
+    guint found = 0, worked_on = 0;
+    choose_files(submission, &search, course, assignment, &found, &worked_on);
+    bool lacks_header = gs_headers_find(submission, entries, assignment, faults);
+    bool is_complete = worked_on == assignment->exercises->len;
+    if (!is_complete)
+        remark_on_strays(submission, strays);
+
+    // What could not be read matters only if it may hold something that is lacking.
+    if (faults->len > 0 && (!is_complete || lacks_header))
+        submission->unread = g_ptr_array_steal_index(faults, 0);
+    else if (found == 0 && !is_complete)
+        submission->unread = say_none_was_found(entries, assignment);
+    g_ptr_array_extend_and_steal(submission->remarks, g_steal_pointer(&faults));
     return submission;
 }
 
 void gs_submission_free(Submission *submission)
 {
     g_array_unref(submission->files);
+    g_array_unref(submission->headers);
     g_ptr_array_unref(submission->remarks);
+    g_free(submission->unread);
     g_free(submission);
 }

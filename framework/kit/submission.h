@@ -1,4 +1,4 @@
-// Finds the exercise files among whatever a student handed in.
+// Finds the exercise files among whatever a student handed in, and the files that they include.
 #ifndef KIT_SUBMISSION_H
 #define KIT_SUBMISSION_H
 
@@ -13,9 +13,19 @@ typedef struct {
     bool is_starter;
 } Handed;
 
+// A file of the student's own that an exercise of the assignment includes, at any remove.
+typedef struct {
+    char *place; // Where the compiler looks for it: "exercises/cuda/common.cuh".
+    char *path, *sha256;
+    GString *text;
+} Header;
+
 typedef struct {
     GArray *files;      // Of Handed: at most one for each exercise of the course.
+    GArray *headers;    // Of Header.
     GPtrArray *remarks; // Of strings: what a person should know of how they were found.
+    // NULL, or why there may be work that was not read. Such a submission gets no mark.
+    char *unread;
 } Submission;
 
 // Unpacks the archives among the entries. Remarks are made only on the assignment's exercises.
@@ -24,5 +34,15 @@ Submission *gs_submission_new(GPtrArray *entries, const Course *course,
 
 void gs_submission_free(Submission *submission);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, gs_submission_free)
+
+// headers.c
+
+// Sets the submission's headers, from its files. Whatever cannot be read gets a line in `faults`,
+// an array of strings. Returns whether any included file is lacking, for that or another reason.
+bool gs_headers_find(Submission *submission, const GPtrArray *entries, const Assignment *assignment,
+                     GPtrArray *faults);
+
+// Writes them into a folder that is laid out like exercises/, from which they are found again.
+bool gs_headers_write(const GArray *headers, const char *folder);
 
 #endif

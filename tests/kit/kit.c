@@ -16,6 +16,7 @@ const char *small_course(void)
                   "  - {number: 1, title: T, lesson: l.md, exercises: [\n"
                   "      {name: cpu/add, points: 2, hints: [a, b, c]},\n"
                   "      {name: cpu/relu, points: 3, hints: [a, b, c]}]}\n");
+    write_scratch("course/grading.secret", formatted("%064d\n", 1));
     g_autofree char *solutions = g_canonicalize_filename("solutions", NULL);
     cr_assert_eq(symlink(solutions, scratch("course/solutions")), 0);
     return path;

@@ -27,8 +27,11 @@ static inline bool exists(const char *path)
 
 #define assert_lacks(text, part) cr_assert(!strstr(text, part), "found \"%s\" in:\n%s", part, text)
 #define assert_score(run, due)                                                                     \
-    cr_assert((run).json && !has_status((run).json, "error") &&                                    \
-                  number_at((run).json, "score") == (due),                                         \
-              "expected %g points in:\n%s%s", (double)(due), (run).out, (run).err)
+    do {                                                                                           \
+        Finished scored = (run);                                                                   \
+        cr_assert(scored.json && !has_status(scored.json, "error") &&                              \
+                      number_at(scored.json, "score") == (due),                                    \
+                  "expected %g points in:\n%s%s", (double)(due), scored.out, scored.err);          \
+    } while (0)
 
 #endif

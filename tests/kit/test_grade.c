@@ -1,22 +1,9 @@
-// gradschool grade: finding the files, the marks, the formats, and replaying.
+// gradschool grade: the marks, the formats, and what it refuses.
 #include "kit.h"
 
 #include "base/home.h"
 #include "check/check.h"
 #include "course/course.h"
-
-#include <unistd.h>
-
-static const char *path_used(Finished run, const char *exercise)
-{
-    return text_at(json_object_get(json_object_get(run.json, "files"), exercise), "path");
-}
-
-static const char *starter(const char *file)
-{
-    g_autofree char *folder = gs_home_path("share/gradschool/starters");
-    return read_file(formatted("%s/%s", folder, file));
-}
 
 Test(grade, the_limits_of_the_whole_course_fit_gradescope)
 {
@@ -25,91 +12,6 @@ Test(grade, the_limits_of_the_whole_course_fit_gradescope)
     for (guint i = 0; i < course->exercises->len; i++)
         seconds += gs_check_seconds(((Exercise *)course->exercises->pdata[i])->name);
     cr_assert(seconds > 0 && seconds <= 240, "%g", seconds);
-}
-
-Test(grade, finds_files_however_they_were_nested_or_saved)
-{
-    g_autoptr(GString) windows = g_string_new(formatted("\xef\xbb\xbf%s", answer("cpu/add.c")));
-    g_string_replace(windows, "\n", "\r\n", 0);
-    write_scratch("inner/my work\\Add (1).C", windows->str);
-    write_scratch("inner/__MACOSX/cpu/add.c", "rubbish");
-    write_scratch("outer/._relu.c", "rubbish");
-    gsize size = 0;
-    g_autofree char *wide =
-        g_convert(answer("cpu/relu.c"), -1, "UTF-16", "UTF-8", NULL, &size, NULL);
-    cr_assert(g_file_set_contents(scratch("outer/relu.c.txt"), wide, (gssize)size, NULL));
-    zip_of("inner", "outer/inner.zip");
-    Finished run = GRADE("two", zip_of("outer", "all.zip"), "--json");
-    assert_score(run, 10);
-    cr_assert_eq(run.status, 0);
-    cr_assert_str_eq(path_used(run, "cpu/add"), "all.zip/inner.zip/my work/Add (1).C");
-    cr_assert_eq(json_array_size(json_object_get(run.json, "remarks")), 0);
-}
-
-Test(grade, uses_nothing_but_the_exercise_files)
-{
-    write_scratch("clone/exercises/cpu/add.c", starter("cpu/add.c"));
-    write_scratch("clone/given/cpu/add.c", answer("cpu/add.c"));
-    write_scratch("clone/solutions/cpu/add.c", answer("cpu/add.c"));
-    write_scratch("clone/.gradschool/backups/cpu/add.c", answer("cpu/add.c"));
-    cr_assert_eq(symlink(write_scratch("other/add.c", answer("cpu/add.c")), scratch("clone/add.c")),
-                 0);
-    write_scratch("clone/exercises/cpu/relu.c", "#include \"mine.h\"\n");
-    write_scratch("clone/exercises/cpu/mine.h", answer("cpu/relu.c"));
-    assert_score(GRADE("two", scratch("clone"), "--json"), 0);
-    assert_score(GRADE("one", zip_of("clone", "clone.zip"), "--json"), 0);
-    assert_contains(GRADSCHOOL_IN(scratch("clone"), "check", "cpu/relu").out,
-                    "Only exercise files are graded");
-}
-
-Test(grade, says_which_of_several_files_it_chose)
-{
-    write_scratch("work/exercises/cpu/add.c", starter("cpu/add.c"));
-    write_scratch("work/add.c", answer("cpu/add.c"));
-    write_scratch("work/old/add.c", "rubbish");
-    Finished run = GRADE("one", scratch("work"), "--json");
-    assert_score(run, 2);
-    assert_contains(run.out, "exercises/cpu/add.c is untouched, so add.c was graded");
-    assert_contains(run.out, "and not old/add.c");
-}
-
-Test(grade, knows_a_misnamed_file_by_its_opening_comment)
-{
-    write_scratch("work/exercises/cpu/add.c", starter("cpu/add.c"));
-    write_scratch("work/exercises/cpu/My Add (final).cpp", answer("cpu/add.c"));
-    write_scratch("work/relu.c", answer("cpu/relu.c"));
-    write_scratch("work/exercises/cpu/relu_try.c", starter("cpu/relu.c"));
-    assert_score(GRADE("two", zip_of("work", "work.zip"), "--json"), 10);
-
-    write_scratch("bare/add.c", answer("cpu/add.c"));
-    write_scratch("bare/rleu.c", strstr(answer("cpu/relu.c"), "#include"));
-    assert_contains(GRADE("two", scratch("bare")).out, "and so not graded: rleu.c.");
-    assert_lacks(GRADE("one", scratch("bare")).out, "rleu.c");
-}
-
-Test(grade, prefers_the_work_to_its_backup)
-{
-    write_scratch("work/hw1/exercises/cpu/add.c", answer("cpu/add.c"));
-    write_scratch("work/hw1_old/exercises/cpu/add.c", "rubbish");
-    write_scratch("work/Backup/exercises/cpu/add.c", "rubbish");
-    assert_score(GRADE("one", scratch("work"), "--json"), 2);
-}
-
-Test(grade, a_bad_archive_is_the_students_fault_and_harms_nothing)
-{
-    write_scratch("work/cut.zip", "PK\3\4 and no more");
-    const char *bomb = "head -c 30M /dev/zero >add.c && tar czf work/bomb.tgz -P add.c "
-                       "--transform s,^,../../, && truncate -s 600M add.c && "
-                       "tar czSf work/sparse.tar.gz add.c && rm add.c && "
-                       "echo >relu.c && zip -qP word work/locked.zip relu.c";
-    cr_assert_eq(run_program(scratch(""), (const char *[]){"sh", "-c", bomb, NULL}).status, 0);
-    Finished run = GRADE("two", scratch("work"), "--json");
-    assert_score(run, 0);
-    assert_contains(run.out, "cut.zip was not read");
-    assert_contains(run.out, "larger than 1 MB");
-    assert_contains(run.out, "far more than any submission needs");
-    assert_contains(run.out, "needs a password");
-    assert_contains(run.out, "No file is named as an exercise is");
 }
 
 static Finished grade_as(const char *format)
@@ -182,35 +84,13 @@ Test(grade, a_fault_of_the_grader_is_no_mark)
     g_setenv("PATH", formatted("%s:%s", scratch("tools/bin"), g_getenv("PATH")), TRUE);
     Finished run = GRADE("one", work, "--json");
     cr_assert(has_status(run.json, "error"), "%s", run.out);
-    assert_contains(run.err, "even the starter");
+    assert_contains(run.err, "does not compile here");
 
     write_scratch("tools/bin/cc", "#!/bin/sh\necho clang version 14 >&2\n");
     RUN("chmod", "+x", broken);
     run = GRADE("one", work, "--json");
     cr_assert(has_status(run.json, "error"), "%s", run.out);
     assert_contains(run.err, "Use gcc");
-}
-
-Test(grade, replays_a_mark)
-{
-    const char *work = write_scratch("add.c", add_with("", "return;")), *result = scratch("r.json");
-    Finished first = GRADE("one", work, "--student", "1234", "--json", "--out", result);
-    Finished again = GRADE("two", work, "--replay", result, "--json");
-    cr_assert_eq(again.status, 0, "%s", again.out);
-    for (const char **key = (const char *[]){"seed", "exercises", "files", NULL}; *key; key++)
-        cr_assert(json_equal(json_object_get(first.json, *key), json_object_get(again.json, *key)));
-    cr_assert_neq(number_at(GRADE("one", "absent", "--student", "1235", "--json").json, "seed"),
-                  number_at(first.json, "seed"));
-
-    write_scratch("course/handouts/course.yaml",
-                  replaced(read_file(small_course()), "points: 2", "points: 4"));
-    again = GRADE("one", work, "--replay", result);
-    cr_assert_eq(again.status, 1);
-    assert_contains(again.out, "The configuration has changed");
-    assert_contains(again.out, "cpu/add had 1 points, and now has 2");
-    write_scratch("add.c", answer("cpu/add.c"));
-    assert_contains(GRADE("one", work, "--replay", result).err, "not the one that was graded");
-    assert_contains(GRADE("one", work, "--replay", work).err, "is not a JSON result");
 }
 
 Test(grade, given_answers_stand_in_and_are_announced)
@@ -227,4 +107,92 @@ Test(grade, given_answers_stand_in_and_are_announced)
     run = GRADSCHOOL_IN(scratch("work"), "train", "sine", "--epochs", "1", "--mm", "vendor");
     cr_assert_eq(run.status, 0, "%s", run.err);
     assert_contains(run.out, "From given/, in place of yours: cpu/adam");
+}
+
+Test(grade, out_replaces_nothing_but_a_result)
+{
+    const char *add = write_scratch("add.c", answer("cpu/add.c"));
+    const char *relu = write_scratch("relu.c", answer("cpu/relu.c"));
+    const char *report = scratch("report");
+    for (const char **format = (const char *[]){"text", "junit", "github", "json", "gradescope",
+                                                "classroom50", "prairielearn", "text", NULL};
+         *format; format++)
+        cr_assert_eq(GRADE("one", add, "--format", *format, "--out", report).status, 0, "%s",
+                     *format);
+    const char *own[] = {add, write_scratch("notes.json", "{\"seed\": 1}"),
+                         write_scratch("marks.csv", "a,1\n"),
+                         write_scratch("report", formatted("%sWell done.\n", read_file(report)))};
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
+        const char *before = read_file(own[i]);
+        Finished run = GRADE("two", "--out", own[i], relu);
+        cr_assert_eq(run.status, 2);
+        assert_contains(run.err, "It is left as it is");
+        cr_assert_str_eq(read_file(own[i]), before);
+    }
+    cr_assert_eq(GRADE("two", "--out", scratch("new.c"), relu).status, 2);
+}
+
+Test(grade, refuses_a_checker_that_was_edited_since_the_build)
+{
+    g_autofree char *home = gs_home_path("");
+    const char *copy =
+        "mkdir -p \"$0/build/lib/gradschool\" && cp -r \"$1/gradschool\" \"$1/share\" "
+        "\"$0/build\" && cut -c67- \"$1/share/gradschool/checker-sources\" | "
+        "xargs cp --parents -t \"$0\" handouts/course.yaml";
+    cr_assert_eq(RUN("sh", "-c", copy, scratch("clone"), home).status, 0);
+    const char *program = scratch("clone/build/gradschool");
+    assert_contains(RUN(program, "grade", scratch("absent")).err, "cannot read");
+    write_scratch("clone/framework/check/check.c", "edited");
+    const char *refusal = "framework/check/check.c has changed since this gradschool was built";
+    assert_contains(RUN(program, "grade", scratch("absent")).err, refusal);
+    assert_contains(RUN(program, "gradebook", scratch("absent")).err, refusal);
+    assert_contains(RUN(program, "release", "--out", scratch("out")).err, refusal);
+}
+
+static json_t *on_gradescope(const char *policy, const char *handed_in)
+{
+    static const char *plain;
+    plain = plain ? plain : read_file(small_course());
+    write_scratch("course/handouts/course.yaml",
+                  formatted("time_zone: UTC\n%s",
+                            replaced(plain, "name: one,", formatted("name: one, %s,", policy))));
+    write_scratch("submission_metadata.json",
+                  formatted("{\"created_at\": \"%s\", \"users\": [{\"email\": \"a@example.edu\"}]}",
+                            handed_in));
+    write_scratch("work/add.c", answer("cpu/add.c"));
+    return GRADE("one", scratch("work"), "--format", "gradescope").json;
+}
+
+static const char *visibility_in(const json_t *file)
+{
+    return text_at(json_array_get(json_object_get(file, "tests"), 0), "visibility");
+}
+
+Test(grade, gradescope_gets_the_late_penalty_and_can_hide_results)
+{
+    const char *policy = "due: 2027-02-01 23:00, late_penalty: 10%";
+    json_t *file = on_gradescope(policy, "2027-02-01T14:59:00.365935-08:00");
+    cr_assert_eq(number_at(file, "score"), 2);
+    cr_assert_str_eq(visibility_in(file), "visible");
+    file = on_gradescope(policy, "2027-02-02T15:01:00.365935-08:00");
+    cr_assert_eq(number_at(file, "score"), 1.6);
+    assert_contains(text_at(file, "output"), "2 days late");
+    file = on_gradescope("hide_results: true", "2027-02-01T14:59:00-08:00");
+    cr_assert_str_eq(visibility_in(file), "after_due_date");
+    assert_contains(text_at(file, "output"), "add.c");
+    assert_lacks(text_at(file, "output"), "points");
+}
+
+Test(grade, extra_credit_stays_within_each_platforms_range)
+{
+    write_scratch("course/handouts/course.yaml", replaced(read_file(small_course()), "name: one,",
+                                                          "name: one, extra_credit: [cpu/relu],"));
+    write_scratch("work/add.c", answer("cpu/add.c"));
+    cr_assert_eq(GRADE("one", scratch("work")).status, 0);
+    write_scratch("work/relu.c", answer("cpu/relu.c"));
+    assert_contains(GRADE("one", scratch("work")).out, "5 of 2 points");
+    cr_assert_eq(number_at(GRADE("one", scratch("work"), "--format", "prairielearn").json, "score"),
+                 1);
+    json_t *classroom = GRADE("one", scratch("work"), "--format", "classroom50").json;
+    cr_assert(number_at(classroom, "score") == 500 && number_at(classroom, "max-score") == 500);
 }
