@@ -1,6 +1,7 @@
 // Compiles an exercise, and turns what the compiler says into a few short findings.
 #include "job.h"
 
+#include "base/machine.h"
 #include "opset/cache.h"
 
 #include <gradschool/device.h>
@@ -92,13 +93,6 @@ static char *warnings_in(const char *diagnostics)
     return gs_trimmed(warnings->str, MAX_WARNINGS);
 }
 
-// It has no host compiler that it knows, or cannot build for the card.
-static bool is_toolkit_broken(const char *diagnostics)
-{
-    return g_regex_match_simple("^nvcc fatal|^\\S*/crt/host_config\\.h:.*error", diagnostics,
-                                G_REGEX_MULTILINE, 0);
-}
-
 // On failure the outcome's message is the compiler's whole text, or why it could not be run.
 const char *gs_job_compile(Job *job, Target target, Outcome *outcome)
 {
@@ -118,9 +112,6 @@ const char *gs_job_compile(Job *job, Target target, Outcome *outcome)
     }
     if (object)
         g_ptr_array_add(job->objects, object);
-    else if (is_nvcc && is_toolkit_broken(diagnostics))
-        gs_outcome_set(outcome, "error", "nvcc does not work on this machine:\n%.400s",
-                       diagnostics);
     else
         gs_outcome_set(outcome, "compile-error", "%s", diagnostics);
     gs_compiled_clear(&compiled);
@@ -182,6 +173,8 @@ static bool choose_device(Job *job)
 
 bool gs_job_build(Job *job)
 {
+    g_free(gs_machine_take_fault());
+    gs_cache_make_room();
     bool needs_vendor = (job->op && job->op->uses_mm) || (job->rung && job->rung->may_use_cublas);
     job->counting = (Runner){.place = job->is_cuda ? ON_SIM : ON_CPU,
                              .allowance = &job->allowance,

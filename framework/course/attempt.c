@@ -64,9 +64,16 @@ void gs_attempts_check(GArray *attempts, const CheckOptions *options, int thread
     Checking checking = {.options = options};
     g_mutex_init(&checking.lock);
     g_cond_init(&checking.arrived);
-    GThreadPool *pool = g_thread_pool_new(check_one, &checking, threads, FALSE, NULL);
-    for (guint i = 0; i < attempts->len; i++)
-        g_thread_pool_push(pool, &g_array_index(attempts, Attempt, i), NULL);
+    // Its threads start at once. If the machine has none to give, this one does the work.
+    threads = CLAMP((int)attempts->len, 1, threads);
+    GThreadPool *pool = g_thread_pool_new(check_one, &checking, threads, TRUE, NULL);
+    for (guint i = 0; i < attempts->len; i++) {
+        Attempt *attempt = &g_array_index(attempts, Attempt, i);
+        if (g_thread_pool_get_num_threads(pool) > 0)
+            g_thread_pool_push(pool, attempt, NULL);
+        else
+            check_one(attempt, &checking);
+    }
 
     for (guint i = 0; i < attempts->len; i++) {
         const Attempt *attempt = &g_array_index(attempts, Attempt, i);

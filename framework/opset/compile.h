@@ -14,8 +14,8 @@ typedef struct {
     double cpu_seconds; // What the compiler took.
 } Compiled;
 
-// Returns false only for a fault that is not the source's: it cannot be read, there is no
-// compiler, the cache cannot be written. Threads and processes may call it at the same time.
+// Returns false only for a fault that is not the source's: it cannot be read, or the machine cannot
+// compile it (see compiler.h). Threads and processes may call it at the same time.
 bool gs_compile(const char *source, Target target, Compiled *compiled);
 
 // The same, with less time for the compiler. A file that needs more does not compile.

@@ -3,7 +3,7 @@
 .PHONY: test-clang test-arm
 
 # clang's OpenMP runtime needs shared memory to start, which a confined submission may not have.
-CLANG_SUITES ?= $(filter-out kit,$(SUITES))
+CLANG_SUITES ?= $(filter-out kit faults,$(SUITES))
 
 test-clang:
 	$(INSTALL_PACKAGES) build data test machines
