@@ -10,18 +10,23 @@ static int size_named(const Case *c, const char *name)
     return 0;
 }
 
-static int side_of(const Case *c, const char *sizes)
+// Adds these sizes to the array's sides, and returns their product.
+static int add_sides(Array *array, const Case *c, const char *sizes)
 {
-    int side = 1;
+    int product = 1;
     g_auto(GStrv) names = g_strsplit(sizes ? sizes : "", " ", -1);
-    for (char **name = names; *name; name++)
-        side *= size_named(c, *name);
-    return side;
+    for (char **name = names; *name; name++) {
+        array->sides[array->rank] = size_named(c, *name);
+        product *= array->sides[array->rank++];
+    }
+    return product;
 }
 
 static Array array_of(const Case *c, const Shape *shape, const char *prefix)
 {
-    Array array = {.rows = side_of(c, shape->rows), .cols = side_of(c, shape->cols)};
+    Array array = {.constrained = shape->constrained};
+    array.rows = add_sides(&array, c, shape->rows);
+    array.cols = add_sides(&array, c, shape->cols);
     array.count = array.rows * array.cols;
     g_snprintf(array.name, sizeof array.name, "%s%s", prefix, shape->name);
     return array;

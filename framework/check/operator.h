@@ -51,13 +51,10 @@ typedef struct {
     const char *cause, *message;
 } Feature;
 
-#define LARGE_SIZE_MESSAGE                                                                         \
-    "It is right on small cases, and wrong on larger ones.\nWhat changes past one warp, block or " \
-    "tile? Is a buffer, a counter or a grid too small?"
-
 // A side is the product of the sizes that it names; NULL is a side of 1.
 typedef struct {
     const char *name, *rows, *cols;
+    bool constrained; // Its elements cannot be changed one by one, as in a distribution.
 } Shape;
 
 typedef struct {
@@ -87,6 +84,8 @@ typedef struct {
     const Plan *plans;
     const Plan *general; // One on which no two suspects agree; NULL if any will do.
 
+    const Flavour *invariance; // A change of the inputs that leaves every result as it is; or NULL.
+
     void (*slipped)(Piece *piece, const int *at);
     const Suspect *suspects; // Ends with a NULL cause; or NULL.
 
@@ -98,6 +97,8 @@ typedef struct {
 typedef struct {
     char name[24];
     int rows, cols, count;
+    int rank, sides[MAX_SIZES]; // One for each size that its Shape names.
+    bool constrained;
     bool transposed; // In the worker's memory. `values` is always row-major.
     float *values;
 } Array;

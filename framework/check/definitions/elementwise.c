@@ -27,15 +27,10 @@ static void add_bias(Piece *piece, const int *at)
     gs_give(piece, 0, index, plus(take(piece, 0, index), take(piece, 1, at[1])));
 }
 
-enum { BIAS_BY_ROW = 1, BIAS_BY_COLUMN_MAJOR, BIAS_MODULO_ROWS };
-
-static void slipped_add_bias(Piece *piece, const int *at)
+static void bias_by_row(Piece *piece, const int *at)
 {
-    int rows = piece->size[0], cols = piece->size[1], index = at[0] * cols + at[1];
-    int place = piece->slip == BIAS_BY_ROW            ? at[0]
-                : piece->slip == BIAS_BY_COLUMN_MAJOR ? index / rows
-                                                      : index % rows;
-    gs_give(piece, 0, index, plus(take(piece, 0, index), take(piece, 1, place % cols)));
+    int cols = piece->size[1], index = at[0] * cols + at[1];
+    gs_give(piece, 0, index, plus(take(piece, 0, index), take(piece, 1, at[0] % cols)));
 }
 
 const Operator gs_add_bias_operator = {
@@ -58,20 +53,12 @@ const Operator gs_add_bias_operator = {
                             PLAN(&gs_whole_numbers, PLAN_LARGE, PAST_1024, 2),
                             PLAN(&gs_whole_numbers, PLAN_LARGE | PLAN_HUGE, PAST_65535, 2),
                             PLAN(NULL, PLAN_LARGE | PLAN_HUGE, 2, PAST_65535), END_OF_PLANS},
-    .slipped = slipped_add_bias,
+    .slipped = bias_by_row,
     .suspects =
         (const Suspect[]){{"wrong-axis",
                            "The bias goes with the rows here.\nHow many numbers does it have, and "
                            "which index tells them apart?",
-                           BIAS_BY_ROW},
-                          {"wrong-axis",
-                           "The column is worked out as if x were stored column by column.\nHow "
-                           "far apart in memory are two rows?",
-                           BIAS_BY_COLUMN_MAJOR},
-                          {"mixed-up-sizes",
-                           "The column is worked out with the number of rows.\nHow far apart "
-                           "in memory are two rows?",
-                           BIAS_MODULO_ROWS},
+                           1},
                           {0}},
 };
 
@@ -81,16 +68,7 @@ static void relu(Piece *piece, const int *at)
     gs_give(piece, 0, *at, x.real.value > 0 ? x : x.real.value < 0 ? constant(0) : at_corner(0));
 }
 
-enum {
-    NO_MASK = 1,
-    MASK_INVERTED,
-    MIRRORED,
-    LEAKY,
-    MASK_ALONE,
-    MASK_FROM_UPSTREAM,
-    MASK_FROM_BOTH,
-    VALUE_AS_SLOPE
-};
+enum { NO_MASK = 1, MASK_INVERTED, LEAKY, MASK_FROM_UPSTREAM, MASK_FROM_BOTH, VALUE_AS_SLOPE };
 
 static void slipped_relu(Piece *piece, const int *at)
 {
@@ -100,9 +78,7 @@ static void slipped_relu(Piece *piece, const int *at)
     const Dual results[] = {
         [NO_MASK] = x,
         [MASK_INVERTED] = on ? zero : x,
-        [MIRRORED] = on ? x : minus(zero, x),
         [LEAKY] = on ? x : times(x, constant(0.01)),
-        [MASK_ALONE] = upstream->count ? x : constant(on),
         [MASK_FROM_UPSTREAM] = rising ? x : zero,
         [MASK_FROM_BOTH] = rising && on ? x : zero,
         [VALUE_AS_SLOPE] = on ? times(x, constant(x.real.value)) : zero,
@@ -128,11 +104,8 @@ const Operator gs_relu_operator = {
              "It keeps the cells where x is negative, and zeroes the others.\nWhich "
              "way round is the comparison?",
              MASK_INVERTED},
-            {"wrong-formula", "Where x is negative the sign is flipped, as by an absolute value.",
-             MIRRORED},
             {"wrong-formula",
              "This is a leaky relu, which lets a little through where x is negative.", LEAKY},
-            {"wrong-formula", "The result is the comparison itself, 1 or 0.", MASK_ALONE},
             {"wrong-mask",
              "The sign of dy decides which cells are zeroed.\nWhat decided that in "
              "the forward pass?",
@@ -152,20 +125,6 @@ static void square_loss(Piece *piece, const int *at)
 {
     Dual difference = minus(take(piece, 0, *at), take(piece, 1, *at));
     gs_give(piece, 0, 0, times(times(difference, difference), constant(0.5 / piece->size[0])));
-}
-
-enum { NOT_SQUARED = 1, ABSOLUTE, SQUARED_APART, NO_BRACKETS };
-
-static void slipped_square_loss(Piece *piece, const int *at)
-{
-    Dual a = take(piece, 0, *at), b = take(piece, 1, *at);
-    const Dual terms[] = {
-        [NOT_SQUARED] = minus(a, b),
-        [ABSOLUTE] = a.real.value > b.real.value ? minus(a, b) : minus(b, a),
-        [SQUARED_APART] = minus(times(a, a), times(b, b)),
-        [NO_BRACKETS] = minus(minus(a, times(b, a)), b),
-    };
-    gs_give(piece, 0, 0, times(terms[piece->slip], constant(0.5 / piece->size[0])));
 }
 
 // Keeps b away from a, so that no way of writing the square loses digits by chance.
@@ -201,13 +160,4 @@ const Operator gs_square_loss_operator = {
     .piece_rank = 1,
     .draw = draw_apart,
     .plans = (const Plan[]){SHORT_VECTORS, ODD_VALUES(61), LONG_VECTORS(&HEAVY_ENDS), END_OF_PLANS},
-    .slipped = slipped_square_loss,
-    .suspects =
-        (const Suspect[]){
-            {"wrong-formula", "The differences are not squared.", NOT_SQUARED},
-            {"wrong-formula", "It takes the size of each difference, not its square.", ABSOLUTE},
-            {"wrong-formula", "It squares a and b, and not their difference.", SQUARED_APART},
-            {"wrong-formula", "It multiplies before it subtracts.\nAre brackets missing?",
-             NO_BRACKETS},
-            {0}},
 };

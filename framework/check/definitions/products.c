@@ -9,13 +9,6 @@ static void product(Piece *piece, const int *at)
     gs_give(piece, 0, at[0] * n + at[2], times(left, right));
 }
 
-static void summed_instead(Piece *piece, const int *at)
-{
-    int k = piece->size[1], n = piece->size[2];
-    Dual left = take(piece, 0, at[0] * k + at[1]), right = take(piece, 1, at[1] * n + at[2]);
-    gs_give(piece, 0, at[0] * n + at[2], plus(left, right));
-}
-
 #define VIEWS(transposed_, flavour_, flags_, ...)                                                  \
     {                                                                                              \
         .size = {__VA_ARGS__}, .flavour = (flavour_), .flags = (flags_),                           \
@@ -66,8 +59,6 @@ const Operator gs_mm_operator = {
     .piece = product,
     .piece_rank = 3,
     .plans = PRODUCT_PLANS,
-    .slipped = summed_instead,
-    .suspects = (const Suspect[]){{"wrong-formula", "Each pair is added, not multiplied.", 1}, {0}},
 };
 
 const Operator gs_linear_operator = {

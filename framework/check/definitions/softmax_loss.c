@@ -1,6 +1,7 @@
 // softmax_loss. Ordinary labels are one-hot.
 #include "definitions.h"
 
+#include <glib.h>
 #include <string.h>
 
 enum { LOGITS, LABELS };
@@ -45,7 +46,6 @@ static void softmax_loss(Piece *piece, const int *at)
 enum {
     DOWN_COLUMNS = 1,
     SUM_WITHOUT_LOG,
-    TOP_HALF_SUBTRACTED,
     NO_SOFTMAX,
     NO_NORMALISER,
     NORMALISER_ADDED,
@@ -126,7 +126,6 @@ static Dual slipped_row(Piece *piece, int at)
     Dual tops = times(row.labels, constant(row.top));
     const Dual losses[] = {
         [SUM_WITHOUT_LOG] = minus(times(row.labels, row.exponentials), row.weighted),
-        [TOP_HALF_SUBTRACTED] = minus(loss_of(row), tops),
         [NO_SOFTMAX] = minus(constant(0), plus(row.weighted, tops)),
         [NORMALISER_ADDED] =
             minus(minus(constant(0), row.weighted), times(row.labels, logarithm(row.exponentials))),
@@ -184,11 +183,11 @@ static void soften(Case *c, Random *random)
 // Likewise the first and last rows of a long batch.
 static void make_end_rows_heavy(Case *c, Random *random)
 {
-    int rows = c->plan.size[0];
+    int rows = c->plan.size[0], second = c->plan.size[1] > 1;
     soften(c, random);
-    for (int row = 0; row < rows; row += rows - 1) {
-        make_true_class(c, row, 1);
-        row_of(c, LOGITS, row)[1] = -(float)rows;
+    for (int row = 0; row < rows; row += MAX(rows - 1, 1)) {
+        make_true_class(c, row, second);
+        row_of(c, LOGITS, row)[second] = -(float)rows;
     }
 }
 
@@ -210,6 +209,12 @@ static void shift_down(Case *c, Random *random)
     shift_rows(c, -1000, -1000);
 }
 
+static void shift_a_little(Case *c, Random *random)
+{
+    (void)random;
+    shift_rows(c, 1, 1);
+}
+
 static void shift_apart(Case *c, Random *random)
 {
     (void)random;
@@ -220,10 +225,32 @@ static void shift_apart(Case *c, Random *random)
 static void sink_true_class(Case *c, Random *random)
 {
     (void)random;
-    for (int row = 0; row < c->plan.size[0]; row++) {
-        make_true_class(c, row, 1);
-        row_of(c, LOGITS, row)[1] -= row % 2 ? 1000 : 200;
+    for (int row = 0, second = c->plan.size[1] > 1; row < c->plan.size[0]; row++) {
+        make_true_class(c, row, second);
+        row_of(c, LOGITS, row)[second] -= row % 2 ? 1000 : 200;
     }
+}
+
+// Each row has one logit this far above the others, in a different column from row to row.
+static void open_gap(Case *c, float gap)
+{
+    int cols = c->plan.size[1];
+    for (int i = 0; i < c->inputs[LOGITS].count; i++)
+        c->inputs[LOGITS].values[i] = i % cols == i / cols % cols ? gap / 2 : -gap / 2;
+}
+
+// A float holds both e^85 and e^-85, so only a floor under the probabilities shows here.
+static void open_gap_within_range(Case *c, Random *random)
+{
+    (void)random;
+    open_gap(c, 85);
+}
+
+// e^90 overflows, while e^-90 still has its logarithm: only a wrong maximum shows here.
+static void open_gap_that_overflows(Case *c, Random *random)
+{
+    (void)random;
+    open_gap(c, 90);
 }
 
 // The top class is the last one in the first row, and moves left from row to row.
@@ -257,10 +284,19 @@ FLAVOUR(APART, shift_apart, "shared-maximum", "when one row's logits are far abo
 FLAVOUR(SUNK, sink_true_class, "log-underflow", "when a class is far below the top one",
         "Its probability underflows to 0, though its logarithm is an ordinary number.\nCan you "
         "get one without the other?");
-FLAVOUR(PEAKED, raise_one_class, "partial-maximum", "when one logit is far above the rest",
-        "Is what you subtract really the largest of the whole row?");
+FLAVOUR(FAINT, open_gap_within_range, "log-underflow", "when a probability is tiny",
+        "Is a small constant added to it, or a floor put under it, before the logarithm?\nCan you "
+        "get the logarithm without the probability?");
+#define WRONG_MAXIMUM(name, adjust)                                                                \
+    FLAVOUR(name, adjust, "partial-maximum", "when one logit is far above the rest",               \
+            "Is what you subtract really the largest of the whole row?")
+WRONG_MAXIMUM(STEEP, open_gap_that_overflows);
+WRONG_MAXIMUM(PEAKED, raise_one_class);
 FLAVOUR(EQUAL, make_logits_equal, "zero-input", "when all the logits are 0",
         "Does it assume that only one logit is the largest?");
+FLAVOUR(SHIFTED, shift_a_little, "shift-dependent", "when 1 is added to every logit",
+        "A softmax depends only on their differences. Does each logit that you use have the "
+        "maximum subtracted from it, just once?");
 static const Flavour HEAVY_COLUMNS = {.adjust = soften},
                      HEAVY_ROWS = {.adjust = make_end_rows_heavy};
 
@@ -278,6 +314,8 @@ static const Plan PLANS[] = {
     PLAN(&HIGH, 0, 2, 3),
     PLAN(&LOW, 0, 2, 3),
     PLAN(&APART, 0, 3, 2),
+    PLAN(&FAINT, 0, 3, 3),
+    PLAN(&STEEP, 0, 3, 3),
     PLAN(&SUNK, 0, 2, 3),
     PLAN(&PEAKED, 0, 5, 5),
     PLAN(&HEAVY_COLUMNS, PLAN_LARGE, 32, 32),
@@ -304,16 +342,12 @@ static const Suspect SUSPECTS[] = {
      "probabilities add up to 1?",
      SUM_WITHOUT_LOG},
     {"wrong-formula",
-     "The maximum is subtracted inside the exponentials, and nowhere else.\nThe "
-     "shift cancels only if every logit gets it.",
-     TOP_HALF_SUBTRACTED},
-    {"wrong-formula",
      "Nothing here depends on the softmax.\nThe inputs are raw scores, not "
      "probabilities or their logarithms.",
      NO_SOFTMAX},
     {"wrong-formula",
-     "The sum of a row's exponentials plays no part.\nDo your probabilities add "
-     "up to 1?",
+     "The sum of a row's exponentials plays no part.\nIs it left out, or kept in an int? Do your "
+     "probabilities add up to 1?",
      NO_NORMALISER},
     {"wrong-sign", "The logarithm of a row's sum enters with the wrong sign.", NORMALISER_ADDED},
     {"wrong-sign", "The labels enter with the wrong sign.", LABEL_ADDED},
@@ -338,7 +372,7 @@ static const Suspect SUSPECTS[] = {
 const Operator gs_softmax_loss_operator = {
     .name = "softmax_loss",
     .sizes = {"rows", "cols"},
-    .inputs = {{"logits", "rows", "cols"}, {"labels", "rows", "cols"}},
+    .inputs = {{"logits", "rows", "cols"}, {"labels", "rows", "cols", .constrained = true}},
     .outputs = {{.name = "loss"}},
     .functions = {{.name = "softmax_loss_forward", .parameters = "loss logits labels rows cols"},
                   {.name = "softmax_loss_backward_logits",
@@ -351,6 +385,7 @@ const Operator gs_softmax_loss_operator = {
     .piece_rank = 1,
     .draw = draw_classes,
     .plans = PLANS,
+    .invariance = &SHIFTED,
     .slipped = slipped_softmax_loss,
     .suspects = SUSPECTS,
 };

@@ -122,7 +122,10 @@ const Feature gs_window_features[] = {
     {refitted, "window-count",
      "It is right only if opposite edges have the same padding.\nDo you take out_height and "
      "out_width from the Window, and test all four edges?"},
-    {small, "large-size", LARGE_SIZE_MESSAGE},
+    {small, "large-size",
+     "It is right on small cases, and wrong on larger ones.\nWhat changes past one warp or block? "
+     "Is a "
+     "buffer, a counter or a grid too small?"},
     {one_image, "several-images",
      "It is right on one image, and wrong on several.\nHow far apart in memory are two images, in "
      "each array?"},

@@ -18,14 +18,20 @@ char *gs_describe_sizes(const Case *c)
     return g_string_free(text, FALSE);
 }
 
-char *gs_describe_element(const Case *c, int index)
+char *gs_describe_element(const Array *array, int index)
+{
+    GString *text = g_string_new(array->name);
+    for (int axis = 0, stride = array->count; axis < array->rank; axis++) {
+        stride /= array->sides[axis];
+        g_string_append_printf(text, "[%d]", index / stride % array->sides[axis]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *gs_describe_result(const Case *c, int index)
 {
     const Array *result = gs_case_result_at(c, &index);
-    if (!c->op->outputs[0].cols && !c->function->gradient_of)
-        return g_strdup(result->name);
-    if ((result->rows == 1 && !c->op->takes_matrices) || c->window.images)
-        return g_strdup_printf("%s[%d]", result->name, index);
-    return g_strdup_printf("%s[%d][%d]", result->name, index / result->cols, index % result->cols);
+    return gs_describe_element(result, index);
 }
 
 static void append_number(GString *text, double value)
@@ -76,7 +82,7 @@ static void append_comparison(GString *text, const Trial *trial, const Array *re
         append_array(text, "expected", result, right);
         return;
     }
-    g_autofree char *element = gs_describe_element(trial->c, first);
+    g_autofree char *element = gs_describe_result(trial->c, first);
     g_string_append_printf(text, "\n  %d of %d values are wrong. The first is %s: yours ", wrong,
                            result->count, element);
     append_number(text, trial->values[first]);

@@ -1,6 +1,8 @@
 // The order of the experiments: from the causes that spoil all other evidence to the vaguest.
 #include "diagnosis.h"
 
+#include "check/effort.h"
+
 static bool met_limit(const Outcome *outcome)
 {
     return outcome_is(outcome, "timeout") || outcome_is(outcome, "blocked") ||
@@ -15,13 +17,28 @@ bool gs_experiment(Inquiry *inquiry, Trial *trial, Conditions conditions)
     }
     bool passed = gs_trial_run(trial, inquiry->runner, conditions);
     inquiry->gave_up = met_limit(&trial->outcome);
+    const GsSimCounters *counters = &trial->outcome.reply.counters;
+    double block = gs_volume(trial->outcome.reply.launch.block);
+    inquiry->effort += (double)(counters->threads + gs_accesses_in(counters)) +
+                       (double)counters->barriers * block +
+                       gs_case_work(trial->c) * (1 + trial->expected->longest_piece);
     return passed;
+}
+
+// Each shape has numbers of its own, so that no one draw can mislead every experiment.
+Case *gs_inquiry_case(const Inquiry *inquiry, const Function *function, Plan plan)
+{
+    const Case *failed = inquiry->failed->c;
+    uint64_t seed = inquiry->seed;
+    for (int i = 0; i < MAX_SIZES; i++)
+        if (plan.size[i] != failed->plan.size[i])
+            seed = gs_seed_for(seed, plan.size[i]);
+    return gs_case_draw(failed->op, function, plan, seed);
 }
 
 Trial gs_inquiry_trial(const Inquiry *inquiry, Plan plan)
 {
-    const Case *c = inquiry->failed->c;
-    return gs_trial_new(gs_case_draw(c->op, c->function, plan, inquiry->seed));
+    return gs_trial_new(gs_inquiry_case(inquiry, inquiry->failed->c->function, plan));
 }
 
 bool gs_passes_on(Inquiry *inquiry, Plan plan)
@@ -44,6 +61,21 @@ bool gs_conclude(Outcome *outcome, const char *cause, const char *message)
     return true;
 }
 
+void gs_add_fact(Outcome *outcome, const char *fact)
+{
+    const char *message = outcome->message, *question = strrchr(message, '\n');
+    int length = (int)(question ? (size_t)(question - message) : strlen(message));
+    gs_outcome_set(outcome, outcome->cause, "%.*s\n%s%s", length, message, fact, message + length);
+}
+
+bool gs_combines_many(const Trial *trial)
+{
+    bool many = trial->c->op->piece_rank < gs_rank_of(trial->c->op);
+    for (int i = 0; i < trial->c->total; i++)
+        many |= trial->expected->elements[i].terms > 2;
+    return many;
+}
+
 // The sides grow from left to right, so that an index used on the wrong axis stays in bounds.
 Plan gs_probe_plan(const Inquiry *inquiry, int which, bool square)
 {
@@ -57,6 +89,16 @@ Plan gs_probe_plan(const Inquiry *inquiry, int which, bool square)
     for (int i = 0; i < rank; i++)
         plan.size[i] = square ? 3 + which : SIZES[rank - 1][which][i];
     plan.flags = 0;
+    return plan;
+}
+
+Plan gs_general_plan(const Inquiry *inquiry)
+{
+    const Operator *op = inquiry->failed->c->op;
+    if (op->general)
+        return *op->general;
+    Plan plan = gs_probe_plan(inquiry, 0, false);
+    plan.flavour = NULL;
     return plan;
 }
 
@@ -81,8 +123,9 @@ static bool gather(Inquiry *inquiry, bool square, Evidence *evidence)
             !trial->returned)
             return false;
     }
-    if (c->op->general) {
-        evidence->general = gs_inquiry_trial(inquiry, *c->op->general);
+    // A formula that fits only special values, as all fit an overflow, must fit ordinary ones too.
+    if (c->op->general || (c->plan.flavour && !square)) {
+        evidence->general = gs_inquiry_trial(inquiry, gs_general_plan(inquiry));
         gs_experiment(inquiry, &evidence->general, (Conditions){.prefill = PREFILL_ZEROS});
     }
     return true;
@@ -161,6 +204,61 @@ static bool blame_non_finite(Trial *failed)
     return !isfinite(value);
 }
 
+// On a small case that shows how the indices move.
+static bool blame_influence(Inquiry *inquiry)
+{
+    const Case *c = inquiry->failed->c;
+    if (c->step.t)
+        return gs_blame_influence(inquiry, gs_general_plan(inquiry));
+    Plan probe = gs_probe_plan(inquiry, 0, false);
+    if (gs_rank_of(c->op) > 2)
+        return gs_blame_influence(inquiry, c->plan) || gs_blame_influence(inquiry, probe);
+    return gs_blame_influence(inquiry, probe);
+}
+
+// These say where it is wrong, and the influences may add why.
+static bool blame_extent(Inquiry *inquiry, const Evidence *evidence)
+{
+    if (gs_blame_size(inquiry))
+        return true;
+    if (!(evidence && gs_blame_tree(inquiry)) && !gs_blame_shape(inquiry))
+        return false;
+    blame_influence(inquiry);
+    return true;
+}
+
+// An optimiser's stage is always known, and other experiments may narrow it down.
+static bool blame_optimiser(Inquiry *inquiry, const Evidence *evidence)
+{
+    if (!inquiry->failed->c->step.t)
+        return false;
+    if (!gs_blame_flavour(inquiry) &&
+        !(evidence && gs_blame_stage(evidence, &inquiry->failed->outcome)))
+        return false;
+    if (!blame_influence(inquiry))
+        gs_blame_neutral_value(inquiry);
+    return true;
+}
+
+// `evidence` is NULL unless both probes return wrong numbers.
+static bool blame_numbers(Inquiry *inquiry, const Evidence *evidence)
+{
+    Outcome *outcome = &inquiry->failed->outcome;
+    if (!inquiry->failed->c->step.t && gs_blame_flavour(inquiry))
+        return true;
+    if (evidence && blame_formula(evidence, outcome))
+        return true;
+    if (blame_optimiser(inquiry, evidence) || blame_formula_on_squares(inquiry) ||
+        blame_extent(inquiry, evidence))
+        return true;
+    if (evidence && gs_blame_plain_values(evidence, outcome))
+        return true;
+    return gs_blame_arithmetic(inquiry) || gs_blame_unscaled_part(inquiry) ||
+           prefer_fault(inquiry) || gs_blame_places(inquiry) || blame_influence(inquiry) ||
+           gs_blame_neutral_value(inquiry) || gs_blame_repetition(inquiry) ||
+           blame_non_finite(inquiry->failed) || gs_blame_invariance(inquiry);
+}
+
 static bool blame_wrong_values(Inquiry *inquiry)
 {
     Outcome *outcome = &inquiry->failed->outcome;
@@ -171,33 +269,31 @@ static bool blame_wrong_values(Inquiry *inquiry)
     bool gathered = gather(inquiry, false, &evidence);
     if (gathered ? gs_blame_suspect(&evidence, outcome) : blame_rare_suspect(inquiry))
         return true;
-    if (gs_blame_prefill(inquiry)) {
-        if (outcome_is(outcome, "unwritten"))
-            gs_blame_shape(inquiry);
-        return true;
-    }
-    return gs_blame_flavour(inquiry) || (gathered && blame_formula(&evidence, outcome)) ||
-           blame_formula_on_squares(inquiry) || (gathered && gs_blame_tree(inquiry)) ||
-           gs_blame_shape(inquiry) || (gathered && gs_blame_integers(&evidence, outcome)) ||
-           gs_blame_size(inquiry) || prefer_fault(inquiry) ||
-           (gathered && gs_blame_repetition(inquiry)) || blame_non_finite(inquiry->failed) ||
-           (gathered && gs_blame_stage(&evidence, outcome));
+    if (!gs_blame_prefill(inquiry))
+        return blame_numbers(inquiry, gathered ? &evidence : NULL);
+    if (outcome_is(outcome, "unwritten") && !gs_blame_flat_block(inquiry))
+        gs_blame_shape(inquiry);
+    return true;
 }
 
 static void explain_fault(Inquiry *inquiry)
 {
-    const Outcome *outcome = &inquiry->failed->outcome;
-    if (outcome_is(outcome, "uninitialised"))
+    Outcome *outcome = &inquiry->failed->outcome;
+    if (outcome_is(outcome, "uninitialised") && !gs_blame_flat_block(inquiry))
         gs_blame_prefill(inquiry);
-    else if (outcome_is(outcome, "out-of-bounds") || outcome_is(outcome, "crash") ||
-             outcome_is(outcome, "abort"))
-        (void)(gs_blame_history(inquiry) || gs_blame_garbage(inquiry) || gs_blame_shape(inquiry));
+    if (outcome_is(outcome, "uninitialised") || outcome_is(outcome, "out-of-bounds") ||
+        outcome_is(outcome, "global-race"))
+        gs_add_launch(outcome, inquiry->failed);
+    bool stopped = outcome_is(outcome, "out-of-bounds") || outcome_is(outcome, "crash") ||
+                   outcome_is(outcome, "abort");
+    if (stopped && !gs_blame_history(inquiry) && !gs_blame_garbage(inquiry))
+        gs_blame_shape(inquiry);
 }
 
 // Σ upstream · (the student's own forward value), or NaN if that cannot be had.
 static double weighted_forward(Inquiry *inquiry, const Case *backward, int index, float nudge)
 {
-    Case *c = gs_case_draw(backward->op, backward->op->functions, backward->plan, inquiry->seed);
+    Case *c = gs_inquiry_case(inquiry, backward->op->functions, backward->plan);
     for (int i = 0; i < c->input_count; i++)
         if (strcmp(c->inputs[i].name, backward->function->gradient_of) == 0)
             c->inputs[i].values[index] += nudge;
@@ -238,8 +334,9 @@ void gs_diagnose(Inquiry *inquiry)
         explain_fault(inquiry);
     } else {
         bool named = blame_wrong_values(inquiry);
+        bool is_formula = !named || outcome_is(outcome, "wrong-formula");
         if (inquiry->forward_failed && failed->c->function->gradient_of && follows_forward(inquiry))
-            gs_outcome_set(outcome, named ? outcome->cause : "follows-forward",
+            gs_outcome_set(outcome, is_formula ? "follows-forward" : outcome->cause,
                            "%s\nIt is the true gradient of your own forward function, so mend "
                            "that first.",
                            outcome->message);

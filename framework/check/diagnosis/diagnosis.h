@@ -1,5 +1,6 @@
 // Finds out why a case failed, by experiment: the same case under other conditions, other shapes,
-// and wrong formulas that predict the student's numbers. It never reads the student's source.
+// changed inputs, and wrong formulas that predict the student's numbers. It never reads the source.
+// A message says what was observed, and only then asks a question.
 #ifndef CHECK_DIAGNOSIS_DIAGNOSIS_H
 #define CHECK_DIAGNOSIS_DIAGNOSIS_H
 
@@ -13,6 +14,7 @@ typedef struct {
     bool threaded;       // The file starts threads on the CPU.
     bool forward_failed; // The operator's forward function is wrong too.
     bool gave_up;        // An experiment has met a limit, and more would be slow.
+    double effort;       // Of the experiments so far, in counted steps and not by a clock.
 } Inquiry;
 
 // Names the cause if one is confirmed, and adds the failing case to the message.
@@ -20,6 +22,22 @@ void gs_diagnose(Inquiry *inquiry);
 
 // The rest is for the files of this folder. Each gs_blame function returns true after naming a
 // cause.
+
+// The effort that one search may take: a fifth of a second at most.
+enum { SEARCH_EFFORT = 2500000 };
+
+// A cause, and what to ask once the facts are stated.
+typedef struct {
+    const char *cause, *question;
+} Hint;
+
+static inline double gs_right_value(const Trial *trial, int index)
+{
+    return trial->expected->elements[index].sum.value;
+}
+
+// Whether an element of the result is a sum or a maximum of many inputs.
+bool gs_combines_many(const Trial *trial);
 
 // How many sizes can be set at will.
 enum { MAX_FREE_SIZES = 3 };
@@ -31,7 +49,8 @@ static inline int gs_free_sizes_of(const Operator *op)
 // Runs a trial, unless the inquiry has given up. True if it passes.
 bool gs_experiment(Inquiry *inquiry, Trial *trial, Conditions conditions);
 
-// A trial of the failing function, not yet run.
+// A case of this operator; and a trial of the failing function, not yet run.
+Case *gs_inquiry_case(const Inquiry *inquiry, const Function *function, Plan plan);
 Trial gs_inquiry_trial(const Inquiry *inquiry, Plan plan);
 
 // Whether the function passes on this plan, and whether it fails. Neither, after giving up.
@@ -41,6 +60,12 @@ bool gs_fails_on(Inquiry *inquiry, Plan plan);
 // The failing plan at one of two small shapes, whose sides are all different or all the same.
 Plan gs_probe_plan(const Inquiry *inquiry, int which, bool square);
 
+// A small plan with ordinary numbers, on which few mistakes can hide.
+Plan gs_general_plan(const Inquiry *inquiry);
+
+// Puts one more observation before the question that ends a message.
+void gs_add_fact(Outcome *outcome, const char *fact);
+
 // Wrong numbers get the cause. Anything more definite keeps its own, and gains the message.
 bool gs_conclude(Outcome *outcome, const char *cause, const char *message);
 
@@ -48,12 +73,52 @@ bool gs_conclude(Outcome *outcome, const char *cause, const char *message);
 bool gs_blame_history(Inquiry *inquiry);
 bool gs_blame_private_copies(Inquiry *inquiry);
 bool gs_blame_garbage(Inquiry *inquiry);
+
+// unwritten.c: elements that are left as they were, or that depend on what they were.
 bool gs_blame_prefill(Inquiry *inquiry);
+
+// launch.c. gs_add_launch adds the trial's grid and block as a fact, if it has them.
+void gs_add_launch(Outcome *outcome, const Trial *trial);
+bool gs_blame_flat_block(Inquiry *inquiry);
+
+static inline double gs_volume(const unsigned *sides)
+{
+    return (double)sides[0] * sides[1] * sides[2];
+}
+
+// influence.c: a wrong element depends on the wrong inputs. If a cause is named already, this
+// adds a fact to it.
+bool gs_blame_influence(Inquiry *inquiry, Plan plan);
+
+// arithmetic.c
+bool gs_blame_arithmetic(Inquiry *inquiry);
+
+// properties.c. The last, too, may only add a fact.
+bool gs_blame_unscaled_part(Inquiry *inquiry);
+bool gs_blame_places(Inquiry *inquiry);
+bool gs_blame_invariance(Inquiry *inquiry);
+bool gs_blame_neutral_value(Inquiry *inquiry);
+
+// settings.c
+typedef enum {
+    SETTING_RATE,
+    SETTING_MOMENTUM,
+    SETTING_BETA1,
+    SETTING_BETA2,
+    SETTING_EPSILON,
+    SETTING_DECAY,
+    SETTING_T,
+    SETTING_COUNT,
+} Setting;
+
+const char *gs_setting_name(Setting setting);
+double gs_setting(Step *step, Setting setting);
+void gs_set_setting(Step *step, Setting setting, double value);
 
 // The failing case and two probes, each of which returned wrong numbers into zeroed outputs.
 typedef struct {
     Trial trials[3];
-    Trial general; // Of Operator.general. It counts only if it returned.
+    Trial general; // Of gs_general_plan. It counts only if it returned.
 } Evidence;
 
 // formulas.c: the numbers are those of another formula, or of this one on other inputs.
@@ -65,7 +130,7 @@ bool gs_is_all_zero(const Trial *trial);
 bool gs_blame_factor(const Evidence *evidence, Outcome *outcome);
 bool gs_blame_pattern(const Evidence *evidence, Outcome *outcome);
 bool gs_blame_stage(const Evidence *evidence, Outcome *outcome);
-bool gs_blame_integers(const Evidence *evidence, Outcome *outcome);
+bool gs_blame_plain_values(const Evidence *evidence, Outcome *outcome);
 
 // extent.c: it is right on some kinds of case and wrong on others.
 bool gs_blame_flavour(Inquiry *inquiry);
@@ -76,7 +141,8 @@ bool gs_blame_repetition(Inquiry *inquiry);
 
 // describe.c. Free the texts with g_free.
 char *gs_describe_sizes(const Case *c);
-char *gs_describe_element(const Case *c, int index);
+char *gs_describe_element(const Array *array, int index);
+char *gs_describe_result(const Case *c, int index); // By its place among all the results.
 char *gs_describe_trial(const Trial *trial);
 
 #endif

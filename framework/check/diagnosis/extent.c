@@ -128,21 +128,77 @@ bool gs_blame_shape(Inquiry *inquiry)
     return false;
 }
 
+static bool fails_with(Inquiry *inquiry, Plan plan, int axis, int size)
+{
+    plan.size[axis] = size;
+    return gs_fails_on(inquiry, plan);
+}
+
+// Makes the plan's side as short as still fails, and returns a length that passes. Limits tend to
+// be powers of two, so it tries those first, and the length just past the last that passed.
+static int find_limit(Inquiry *inquiry, Plan *plan, int axis)
+{
+    double effort_limit = inquiry->effort + SEARCH_EFFORT;
+    int passing = 2, *failing = &plan->size[axis];
+    while (*failing - passing > 1 && inquiry->effort < effort_limit && !inquiry->gave_up) {
+        bool is_round = (passing & (passing - 1)) == 0, was_round = passing % 2;
+        int next = was_round ? 2 * (passing - 1) : passing + 1;
+        if (next >= *failing || !(is_round || was_round))
+            next = (passing + *failing) / 2;
+        if (fails_with(inquiry, *plan, axis, next))
+            *failing = next;
+        else if (!inquiry->gave_up)
+            passing = next;
+    }
+    return passing;
+}
+
+static bool blame_limit(Inquiry *inquiry)
+{
+    const Case *c = inquiry->failed->c;
+    Plan plan = c->plan;
+    int axis = -1;
+    for (int i = 0; i < gs_rank_of(c->op); i++) {
+        if (plan.size[i] > 2 && fails_with(inquiry, plan, i, 2))
+            plan.size[i] = 2;
+        else if (plan.size[i] > 2 && (axis < 0 || plan.size[i] > plan.size[axis]))
+            axis = i;
+    }
+    if (axis < 0 || inquiry->gave_up)
+        return false;
+    int passing = find_limit(inquiry, &plan, axis);
+    g_auto(Trial) least = gs_inquiry_trial(inquiry, plan);
+    gs_experiment(inquiry, &least, inquiry->conditions);
+    g_autofree char *sizes = gs_describe_sizes(least.c);
+    Outcome *outcome = &inquiry->failed->outcome;
+    gs_outcome_set(
+        outcome, "large-size", "It is wrong with %s, and right when %s is %d.\n%s", sizes,
+        c->op->sizes[axis], passing,
+        least.outcome.reply.counters.launches
+            ? "What changes at that size: a second warp, block or tile? Follow its "
+              "indices, and how its share joins the others."
+            : "What changes at that size: a second block, or the end of a buffer? Follow "
+              "its indices, and how its share joins the others.");
+    gs_add_launch(outcome, &least);
+    gs_blame_influence(inquiry, plan);
+    return true;
+}
+
 bool gs_blame_size(Inquiry *inquiry)
 {
     const Case *c = inquiry->failed->c;
-    int least = 0, most = gs_longest_side(c);
-    for (int i = 0; i < gs_rank_of(c->op); i++)
-        least = c->plan.size[i] < c->plan.size[least] ? i : least;
-    if (c->op->grown || !gs_passes_on(inquiry, gs_probe_plan(inquiry, 0, false)) ||
-        !gs_fails_on(inquiry, neighbour_of(c)))
+    if (c->op->grown || !gs_passes_on(inquiry, gs_probe_plan(inquiry, 0, false)))
         return false;
-    if (c->plan.size[most] >= 32)
-        gs_outcome_set(&inquiry->failed->outcome, "large-size", LARGE_SIZE_MESSAGE);
-    else if (c->plan.size[least] == 1)
-        gs_outcome_set(&inquiry->failed->outcome, "side-of-one",
-                       "It is wrong when %s is 1, which every size may be.", c->op->sizes[least]);
-    return !outcome_is(&inquiry->failed->outcome, "wrong-value");
+    if (c->plan.size[gs_longest_side(c)] >= 32)
+        return blame_limit(inquiry);
+    for (int i = 0; i < gs_rank_of(c->op); i++) {
+        if (c->plan.size[i] == 1 && gs_fails_on(inquiry, neighbour_of(c))) {
+            gs_outcome_set(&inquiry->failed->outcome, "side-of-one",
+                           "It is wrong when %s is 1, which every size may be.", c->op->sizes[i]);
+            return true;
+        }
+    }
+    return false;
 }
 
 // On both probes, with one side changed. A result of zeros is too easy to count.
@@ -174,7 +230,8 @@ static int axis_right_up_to(Inquiry *inquiry, int last)
 bool gs_blame_tree(Inquiry *inquiry)
 {
     Trial *failed = inquiry->failed;
-    bool sums = failed->expected->elements[0].terms > 2 || failed->expected->longest_piece > 4;
+    const GsSimCounters *counters = &failed->outcome.reply.counters;
+    bool sums = gs_combines_many(failed) && counters->launches > 0;
     int axis = sums ? axis_right_up_to(inquiry, 2) : -1;
     if (axis >= 0)
         gs_outcome_set(&failed->outcome, "power-of-two",

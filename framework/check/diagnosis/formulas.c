@@ -127,7 +127,9 @@ static void report(Outcome *outcome, const Case *c, Alteration alteration, const
         gs_outcome_set(outcome, "wrong-sign", "%s enters with the wrong sign.", names);
     else if (alteration == TRUNCATED)
         gs_outcome_set(outcome, "integer-arithmetic",
-                       "The fractions of %s are lost.\nIs a value kept in an int?", names);
+                       "The result would be right if %s had no fractions.\nIs a value kept in an "
+                       "int, or passed to a function of ints, such as abs?",
+                       names);
     else if (alteration <= FIRST_COLUMN_ONLY)
         gs_outcome_set(
             outcome, "wrong-index", "Only the first %s of %s is ever read.\nIs an index missing?",

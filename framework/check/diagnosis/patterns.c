@@ -7,29 +7,24 @@ static bool is_near(const Trial *trial, int index, double predicted, double scal
     return fabs(trial->values[index] - predicted) <= slack;
 }
 
-static double right_value(const Trial *trial, int index)
-{
-    return trial->expected->elements[index].sum.value;
-}
-
 // The factor by which the whole result is off, or NaN if there is no such thing.
 static double factor_of(const Trial *trial)
 {
     double along = 0, length = 0;
     for (int i = 0; i < trial->c->total; i++) {
-        along += trial->values[i] * right_value(trial, i);
-        length += right_value(trial, i) * right_value(trial, i);
+        along += trial->values[i] * gs_right_value(trial, i);
+        length += gs_right_value(trial, i) * gs_right_value(trial, i);
     }
     double factor = along / length;
     for (int i = 0; i < trial->c->total; i++)
-        if (!is_near(trial, i, factor * right_value(trial, i), fabs(factor)))
+        if (!is_near(trial, i, factor * gs_right_value(trial, i), fabs(factor)))
             return NAN;
     return factor;
 }
 
 // What a factor may be made of: 2 (twice over), each size (twice, unless there are three), each
-// size less 1, and a loss's upstream gradient.
-enum { MAX_INGREDIENTS = 3 + 2 * MAX_FREE_SIZES };
+// size less 1, a loss's upstream gradient (twice), and the sizes of a block and of the grid.
+enum { MAX_INGREDIENTS = 6 + 2 * MAX_FREE_SIZES };
 
 typedef struct {
     char name[32];
@@ -50,12 +45,21 @@ static int list_ingredients(const Evidence *evidence, Ingredient *list)
         for (int t = 0; t < 3; t++)
             list[count].value[t] = evidence->trials[t].c->plan.size[i % rank] - less_1;
     }
-    if (c->upstream.count != 1)
-        return count;
-    g_strlcpy(list[count].name, c->upstream.name, sizeof list->name);
-    for (int t = 0; t < 3; t++)
-        list[count].value[t] = evidence->trials[t].c->upstream.values[0];
-    return count + 1;
+    Ingredient upstream = {0}, block = {.name = "blockDim"}, grid = {.name = "gridDim"};
+    g_strlcpy(upstream.name, c->upstream.name, sizeof upstream.name);
+    for (int t = 0; t < 3; t++) {
+        const Trial *trial = &evidence->trials[t];
+        upstream.value[t] = c->upstream.count ? trial->c->upstream.values[0] : 1;
+        block.value[t] = gs_volume(trial->outcome.reply.launch.block);
+        grid.value[t] = gs_volume(trial->outcome.reply.launch.grid);
+    }
+    for (int i = 0; i < 2 && c->upstream.count == 1; i++)
+        list[count++] = upstream;
+    if (block.value[1] > 1)
+        list[count++] = block;
+    if (grid.value[1] > 1)
+        list[count++] = grid;
+    return count;
 }
 
 // A recipe has one base-3 digit for each ingredient: leave it out, multiply by it, or divide by it.
@@ -100,6 +104,15 @@ static void report_factor(Outcome *outcome, const Case *c, const char *factor, b
                        "Every value is the right one times %s.\n%s need not be 1. What does the "
                        "chain rule do with the gradient from above?",
                        factor, c->upstream.name);
+    else if (strstr(factor, "Dim"))
+        gs_outcome_set(outcome, "wrong-factor",
+                       "Every value is the right one times %s.\nDoes every thread, or every block, "
+                       "add what only one should? Or is that size used in place of the data's?",
+                       factor);
+    else if (c->upstream.count && strstr(factor, c->upstream.name))
+        gs_outcome_set(outcome, "wrong-factor",
+                       "Every value is the right one times %s.\nHow often do you multiply by %s?",
+                       factor, c->upstream.name);
     else
         gs_outcome_set(outcome, "wrong-factor", "Every value is the right one times %s.\n%s",
                        factor,
@@ -127,6 +140,8 @@ bool gs_blame_factor(const Evidence *evidence, Outcome *outcome)
         if (confirmed) {
             g_autofree char *text = recipe_text(list, recipe, sign);
             report_factor(outcome, evidence->trials[1].c, text, recipe >= 3 * 3);
+            if (strstr(text, "Dim"))
+                gs_add_launch(outcome, &evidence->trials[1]);
             return true;
         }
     }
@@ -147,7 +162,7 @@ bool gs_blame_factor(const Evidence *evidence, Outcome *outcome)
 static double transposed_value(const Trial *trial, int index)
 {
     const Array *result = trial->c->results;
-    return right_value(trial, index % result->rows * result->cols + index / result->rows);
+    return gs_right_value(trial, index % result->rows * result->cols + index / result->rows);
 }
 
 static double last_term(const Trial *trial, int index)
@@ -162,28 +177,28 @@ static double first_term(const Trial *trial, int index)
 
 static double all_but_last_term(const Trial *trial, int index)
 {
-    return right_value(trial, index) - last_term(trial, index);
+    return gs_right_value(trial, index) - last_term(trial, index);
 }
 
 static double all_but_first_term(const Trial *trial, int index)
 {
-    return right_value(trial, index) - first_term(trial, index);
+    return gs_right_value(trial, index) - first_term(trial, index);
 }
 
 static double running_total(const Trial *trial, int index)
 {
-    return right_value(trial, index) + (index ? trial->values[index - 1] : 0);
+    return gs_right_value(trial, index) + (index ? trial->values[index - 1] : 0);
 }
 
 static double running_total_of_row(const Trial *trial, int index)
 {
     return index % trial->c->results[0].cols ? running_total(trial, index)
-                                             : right_value(trial, index);
+                                             : gs_right_value(trial, index);
 }
 
 static double one_more(const Trial *trial, int index)
 {
-    return right_value(trial, index) + 1;
+    return gs_right_value(trial, index) + 1;
 }
 
 #define NOT_RESET "Each element has the one before it added in.\nWhere is your sum set to 0?"
@@ -251,18 +266,41 @@ static bool is_whole(const Trial *trial)
     return true;
 }
 
-bool gs_blame_integers(const Evidence *evidence, Outcome *outcome)
+static int count_of(const Evidence *evidence, float value)
 {
-    if (!is_whole(&evidence->trials[1]) || !is_whole(&evidence->trials[2]))
-        return false;
-    if (gs_is_all_zero(&evidence->trials[1]) && gs_is_all_zero(&evidence->trials[2]))
-        gs_outcome_set(outcome, "all-zero",
-                       "Every value is 0.\nIs one integer divided by another, as in 1 / n or "
-                       "1 / 2? Or is the result cleared and never filled in?");
+    int count = 0;
+    for (const Trial *probe = evidence->trials + 1; probe < evidence->trials + 3; probe++)
+        for (int i = 0; i < probe->c->total; i++)
+            count += probe->values[i] == value;
+    return count;
+}
+
+bool gs_blame_plain_values(const Evidence *evidence, Outcome *outcome)
+{
+    const Trial *probes = evidence->trials + 1;
+    int total = probes[0].c->total + probes[1].c->total;
+    int zeros = count_of(evidence, 0), ones = count_of(evidence, 1);
+    bool is_loss = !probes->c->op->outputs[0].cols;
+    if (zeros == total)
+        gs_outcome_set(outcome, "all-zero", "Every value is 0.\n%s",
+                       is_loss
+                           ? "Is one integer divided by another, as in 1 / n or 1 / 2? Or does "
+                             "the sum never reach the result?"
+                           : "Is the result multiplied by 0, cleared after it is worked out, or "
+                             "never filled in?");
+    else if (zeros > 0 && zeros + ones == total)
+        gs_outcome_set(outcome, "comparison",
+                       "Every value is 1 or 0, like the result of a comparison.\nIs one stored in "
+                       "place of the value? In C, a * b > 0 means (a * b) > 0.");
+    else if ((is_loss || count_of(evidence, probes->values[0]) < total) && is_whole(probes) &&
+             is_whole(probes + 1))
+        gs_outcome_set(
+            outcome, "integer-arithmetic",
+            "Every value is a whole number%s.\nIs a value kept in an int, or passed to a "
+            "function of ints, such as abs?",
+            is_loss ? ", but for the last scaling" : "");
     else
-        gs_outcome_set(outcome, "integer-arithmetic",
-                       "The fractions are lost on the way.\nIs a value kept in an int, or passed "
-                       "to a function of ints, such as abs?");
+        return false;
     return true;
 }
 

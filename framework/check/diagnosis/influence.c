@@ -1,0 +1,291 @@
+// What one wrong element depends on. Inputs are changed, a range at a time, and the element's
+// response is set beside the definition's; a range on which they differ is halved.
+#include "diagnosis.h"
+
+enum { MAX_LISTED = 4, MAX_ODD_ELEMENTS = 12, MAX_RUNS = 240 };
+
+// Of one array that the function reads, or of one setting of an optimiser.
+typedef struct {
+    Array shape;
+    bool matters, is_wrong; // When all of it is changed.
+    bool partly_right;      // Some of it has the right effect.
+    int odd;                // How many elements were found with a wrong effect. They are:
+    int missing[MAX_ODD_ELEMENTS], missing_count; // those with no effect, that should have one;
+    int extra[MAX_ODD_ELEMENTS], extra_count;     // those with an effect, that should have none;
+    int first_misjudged;                          // and the rest, of which this is the first.
+    double ratio; // Of their effects to the right ones, if they all have one; else NaN.
+} Influence;
+
+typedef struct {
+    Inquiry *inquiry;
+    Trial base;
+    int element; // Among all the results.
+    int count, runs;
+    double effort_limit;
+    Influence of[MAX_SOURCES + SETTING_COUNT];
+} Survey;
+
+// How far the element moved, and how much of that may be rounding. NaN if that is not known.
+typedef struct {
+    double yours, right, noise;
+} Response;
+
+// Each value moves by a different amount, and far enough to win a maximum or to change its sign.
+static void lift(Array *array, int from, int to)
+{
+    float top = 0;
+    for (int i = 0; i < array->count; i++)
+        top = fmaxf(top, fabsf(array->values[i]));
+    for (int i = from; i < to; i++)
+        array->values[i] += top * (2.1F + fmodf(0.618034F * (float)i, 1));
+}
+
+static Response respond(Survey *survey, int source, int from, int to)
+{
+    if (survey->runs++ > MAX_RUNS || survey->inquiry->effort > survey->effort_limit)
+        return (Response){NAN, NAN, NAN};
+    Case *c = gs_case_copy(survey->base.c);
+    Array *arrays[MAX_SOURCES];
+    int setting = source - gs_case_sources(c, arrays);
+    if (setting < 0)
+        lift(arrays[source], from, to);
+    else
+        gs_set_setting(&c->step, setting, 0.75 * gs_setting(&c->step, setting));
+    g_auto(Trial) trial = gs_trial_new(c);
+    gs_experiment(survey->inquiry, &trial, (Conditions){.prefill = PREFILL_ZEROS});
+
+    const Trial *base = &survey->base;
+    int e = survey->element;
+    double before = base->values[e], after = trial.returned ? trial.values[e] : NAN;
+    return (Response){after - before, gs_right_value(&trial, e) - gs_right_value(base, e),
+                      gs_tolerance(trial.expected, e) + gs_tolerance(base->expected, e) +
+                          1e-6 * (fabs(before) + fabs(after))};
+}
+
+static bool is_plain(double change, Response response)
+{
+    return fabs(change) > 8 * response.noise;
+}
+
+static void note_element(Influence *influence, int index, Response response)
+{
+    double ratio = response.yours / response.right;
+    int misjudged = influence->odd++ - influence->missing_count - influence->extra_count;
+    if (fabs(response.right) < 1e-9 * fabs(response.yours)) {
+        influence->extra[influence->extra_count++] = index;
+    } else if (influence->shape.constrained) {
+        influence->odd--; // A right answer may rely on what the change has broken.
+    } else if (fabs(response.yours) < response.noise / 4) {
+        influence->missing[influence->missing_count++] = index;
+    } else if (misjudged == 0) {
+        influence->first_misjudged = index;
+        influence->ratio = ratio;
+    } else if (fabs(ratio / influence->ratio - 1) > 1e-3) {
+        influence->ratio = NAN;
+    }
+}
+
+static void explore(Survey *survey, int source, int from, int to)
+{
+    Influence *influence = &survey->of[source];
+    if (influence->odd == MAX_ODD_ELEMENTS)
+        return;
+    Response response = respond(survey, source, from, to);
+    bool differs = is_plain(response.yours - response.right, response);
+    if (to - from == influence->shape.count && !influence->shape.constrained) {
+        influence->matters = is_plain(response.right, response);
+        influence->is_wrong = differs;
+    }
+    influence->partly_right |= !differs && is_plain(response.right, response);
+    if (differs && to - from == 1) {
+        note_element(influence, from, response);
+    } else if (differs) {
+        explore(survey, source, from, (from + to) / 2);
+        explore(survey, source, (from + to) / 2, to);
+    }
+}
+
+// An optimiser's weights follow from its state, so a wrong state is the one to look at.
+static int element_to_follow(const Trial *trial)
+{
+    for (int i = trial->c->results[0].count; i < trial->c->total; i++)
+        if (!gs_agrees(trial->expected, i, trial->values[i]))
+            return i;
+    return gs_first_wrong(trial->expected, trial->values);
+}
+
+// False if the plan gives no wrong number to follow.
+static bool take_survey(Survey *survey, Inquiry *inquiry, Plan plan)
+{
+    *survey = (Survey){.inquiry = inquiry,
+                       .base = gs_inquiry_trial(inquiry, plan),
+                       .effort_limit = inquiry->effort + SEARCH_EFFORT};
+    Trial *base = &survey->base;
+    if (gs_experiment(inquiry, base, (Conditions){.prefill = PREFILL_ZEROS}) || !base->returned)
+        return false;
+    survey->element = element_to_follow(base);
+    Array *arrays[MAX_SOURCES];
+    int array_count = gs_case_sources(base->c, arrays);
+    survey->count = array_count + (base->c->step.t ? SETTING_COUNT : 0);
+    for (int source = 0; source < survey->count; source++) {
+        Array *shape = &survey->of[source].shape;
+        *shape = source < array_count ? *arrays[source] : (Array){.count = 1};
+        if (source >= array_count)
+            g_strlcpy(shape->name, gs_setting_name(source - array_count), sizeof shape->name);
+        explore(survey, source, 0, shape->count);
+    }
+    return true;
+}
+
+static void survey_clear(Survey *survey)
+{
+    gs_trial_clear(&survey->base);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
+
+static void append_elements(GString *text, const Array *array, const int *indices, int count)
+{
+    for (int i = 0; i < MIN(count, MAX_LISTED); i++) {
+        g_autofree char *element = gs_describe_element(array, indices[i]);
+        g_string_append_printf(text, "%s%s", i ? ", " : "", element);
+    }
+    g_string_append(text, count > MAX_LISTED ? " and more" : "");
+}
+
+// The first input with elements of each kind, or NULL; but one that has both kinds, if any does.
+typedef struct {
+    const Influence *missing, *extra;
+    bool others_count; // Another array has effects of the wrong size, and none that is missing.
+} Strays;
+
+static Strays find_strays(const Survey *survey)
+{
+    Strays strays = {0};
+    for (const Influence *of = survey->of; of < survey->of + survey->count; of++) {
+        if (of->missing_count && of->extra_count)
+            return (Strays){of, of, false};
+        if (of->missing_count && !strays.missing)
+            strays.missing = of;
+        if (of->extra_count && !strays.extra)
+            strays.extra = of;
+        strays.others_count |= of->odd > 1 && !of->missing_count;
+    }
+    return strays;
+}
+
+static bool is_upstream(const Survey *survey, const Influence *influence)
+{
+    return strcmp(influence->shape.name, survey->base.c->upstream.name) == 0;
+}
+
+static Hint ask_about_strays(const Survey *survey, Strays strays)
+{
+    const Trial *base = &survey->base;
+    if (strays.missing && strays.extra && strays.missing != strays.extra)
+        return (Hint){"wrong-array", "Is one used where the other belongs?"};
+    if (strays.missing && (strays.extra || strays.others_count))
+        return (Hint){"wrong-index", "Work that array's index out by hand, for this element. Is "
+                                     "each counter, offset and size the right one?"};
+    const Influence *stray = strays.extra ? strays.extra : strays.missing;
+    if (base->c->op->grown && is_upstream(survey, stray))
+        return (Hint){
+            "misrouted-gradient",
+            "Which cells should that gradient reach, and to which does your code add it?"};
+    if (strays.extra)
+        return (Hint){"extra-term",
+                      "How does it get there? Look for a value carried over from "
+                      "another element, a loop that goes too far, or a stray factor."};
+    if (!gs_combines_many(base) || stray->shape.count == 1)
+        return (Hint){"input-ignored", "Is it left out of the formula?"};
+    if (base->outcome.reply.counters.launches)
+        return (Hint){"term-dropped", "Is a term never read, overwritten by a later one, or left "
+                                      "behind in another thread, warp or block?"};
+    return (Hint){"term-dropped", "Does a loop or an index miss a term, or is one overwritten by a "
+                                  "later one?"};
+}
+
+static Hint describe_strays(const Survey *survey, GString *fact)
+{
+    Strays strays = find_strays(survey);
+    if (strays.missing) {
+        g_string_append(fact, " should depend on ");
+        append_elements(fact, &strays.missing->shape, strays.missing->missing,
+                        strays.missing->missing_count);
+        g_string_append(fact, strays.extra ? ", and does not.\nIt" : ", and does not.");
+    }
+    if (strays.extra) {
+        g_string_append(fact, " depends on ");
+        append_elements(fact, &strays.extra->shape, strays.extra->extra, strays.extra->extra_count);
+        g_string_append(fact, ", and should not.");
+    }
+    return strays.missing || strays.extra ? ask_about_strays(survey, strays) : (Hint){0};
+}
+
+static Hint describe_repeated(const Survey *survey, GString *fact)
+{
+    for (const Influence *of = survey->of; of < survey->of + survey->count; of++) {
+        double times = round(of->ratio);
+        if (of->partly_right && times >= 2 && fabs(of->ratio - times) < 1e-2) {
+            g_autofree char *element = gs_describe_element(&of->shape, of->first_misjudged);
+            g_string_append_printf(fact, " counts %s %g times, and others once.", element, times);
+            return (Hint){"term-repeated", "Does a sum start from a term that its loop adds again, "
+                                           "or do two ranges overlap?"};
+        }
+    }
+    return (Hint){0};
+}
+
+// A scalar multiplies whole arrays, and shares their faults, so it counts only if they have none.
+static Hint describe_misjudged(const Survey *survey, GString *fact)
+{
+    g_autoptr(GString) right = g_string_new(NULL), wrong = g_string_new(NULL);
+    const Influence *example = NULL;
+    for (const Influence *of = survey->of; of < survey->of + survey->count; of++) {
+        if (is_upstream(survey, of) || (example && of->shape.rank == 0))
+            continue;
+        GString *names = of->is_wrong ? wrong : right;
+        if (of->is_wrong || of->matters)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", of->shape.name);
+        example = of->is_wrong ? of : example;
+    }
+    if (!example || right->len == 0)
+        return (Hint){0};
+    g_string_append_printf(fact, " responds as it should to %s, but not to %s.", right->str,
+                           wrong->str);
+    if (isnormal(example->ratio)) {
+        g_autofree char *element = gs_describe_element(&example->shape, example->first_misjudged);
+        g_string_append_printf(fact, "\nA change in %s has %.3g times the right effect.", element,
+                               example->ratio);
+    }
+    return (Hint){"wrong-formula", "Follow it through your formula: its sign, what multiplies it, "
+                                   "and the brackets round it."};
+}
+
+bool gs_blame_influence(Inquiry *inquiry, Plan plan)
+{
+    g_auto(Survey) survey = {0};
+    if (!take_survey(&survey, inquiry, plan))
+        return false;
+    g_autofree char *sizes = gs_describe_sizes(survey.base.c);
+    g_autofree char *element = gs_describe_result(survey.base.c, survey.element);
+    g_autoptr(GString) fact = g_string_new(NULL);
+    Outcome *outcome = &inquiry->failed->outcome;
+    if (survey.base.c->step.t)
+        g_string_printf(fact, "Your new %s", element);
+    else if (strstr(outcome->message, sizes))
+        g_string_printf(fact, "There your %s", element);
+    else
+        g_string_printf(fact, "With %s, your %s", sizes, element);
+    Hint hint = describe_strays(&survey, fact);
+    if (!hint.cause)
+        hint = describe_repeated(&survey, fact);
+    if (!hint.cause)
+        hint = describe_misjudged(&survey, fact);
+    if (!hint.cause)
+        return false;
+    if (outcome_is(outcome, "wrong-value"))
+        gs_outcome_set(outcome, hint.cause, "%s\n%s", fact->str, hint.question);
+    else
+        gs_add_fact(outcome, fact->str);
+    return true;
+}
