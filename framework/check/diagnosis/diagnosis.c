@@ -72,7 +72,7 @@ bool gs_combines_many(const Trial *trial)
 {
     bool many = trial->c->op->piece_rank < gs_rank_of(trial->c->op);
     for (int i = 0; i < trial->c->total; i++)
-        many |= trial->expected->elements[i].terms > 2;
+        many |= trial->expected->elements[i].terms > 1;
     return many;
 }
 

@@ -88,7 +88,10 @@ static bool passes_on_multiples(Inquiry *inquiry)
 static bool blame_feature(Inquiry *inquiry)
 {
     const Case *c = inquiry->failed->c;
+    // A wrong cell need not win a maximum, so one neighbour may pass by luck.
     Plan neighbour = neighbour_of(c);
+    for (int steps = 2; steps < 5 && gs_passes_on(inquiry, neighbour); steps++)
+        neighbour = c->op->grown(c->plan, steps);
     for (const Feature *feature = c->op->features; feature->cause; feature++) {
         Plan plain = feature->without(c->plan);
         if (memcmp(plain.size, c->plan.size, sizeof plain.size) != 0 &&

@@ -124,6 +124,8 @@ static bool take_survey(Survey *survey, Inquiry *inquiry, Plan plan)
     if (gs_experiment(inquiry, base, (Conditions){.prefill = PREFILL_ZEROS}) || !base->returned)
         return false;
     survey->element = element_to_follow(base);
+    if (base->values[survey->element] == 0 && base->c->op->takes_matrices)
+        return false; // It depends on nothing, and another shape may say more.
     Array *arrays[MAX_SOURCES];
     int array_count = gs_case_sources(base->c, arrays);
     survey->count = array_count + (base->c->step.t ? SETTING_COUNT : 0);
@@ -193,8 +195,8 @@ static Hint ask_about_strays(const Survey *survey, Strays strays)
             "Which cells should that gradient reach, and to which does your code add it?"};
     if (strays.extra)
         return (Hint){"extra-term",
-                      "How does it get there? Look for a value carried over from "
-                      "another element, a loop that goes too far, or a stray factor."};
+                      "How does it get there? Look for a value carried over from another element, "
+                      "a loop or an index that goes too far, or a stray factor."};
     if (!gs_combines_many(base) || stray->shape.count == 1)
         return (Hint){"input-ignored", "Is it left out of the formula?"};
     if (base->outcome.reply.counters.launches)
@@ -274,6 +276,8 @@ bool gs_blame_influence(Inquiry *inquiry, Plan plan)
         g_string_printf(fact, "Your new %s", element);
     else if (strstr(outcome->message, sizes))
         g_string_printf(fact, "There your %s", element);
+    else if (memcmp(plan.size, inquiry->failed->c->plan.size, sizeof plan.size) == 0)
+        g_string_printf(fact, "Your %s", element);
     else
         g_string_printf(fact, "With %s, your %s", sizes, element);
     Hint hint = describe_strays(&survey, fact);
