@@ -100,7 +100,7 @@ static bool has_threads(void)
 bool gs_machine_has_resources(void)
 {
     return limit_allows(RLIMIT_AS, (rlim_t)1024 * MEGABYTE, "memory (ulimit -v)") &&
-           limit_allows(RLIMIT_DATA, (rlim_t)512 * MEGABYTE, "memory (ulimit -d)") &&
+           limit_allows(RLIMIT_DATA, (rlim_t)1024 * MEGABYTE, "memory (ulimit -d)") &&
            limit_allows(RLIMIT_STACK, (rlim_t)8 * MEGABYTE, "the stack (ulimit -s)") &&
            limit_allows(RLIMIT_NPROC, SPARE_THREADS, "processes (ulimit -u)") &&
            limit_allows(RLIMIT_CPU, 60, "CPU time (ulimit -t)") && has_memory() &&

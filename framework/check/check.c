@@ -1,6 +1,8 @@
 // From an exercise's name to its parts, and from each part's judgement to the verdict.
 #include "job.h"
 
+#include "blame.h"
+
 #include <gradschool/error.h>
 
 enum { MAX_OUTPUT_LINES = 12 };
@@ -232,6 +234,7 @@ Verdict *gs_check(const char *exercise, const char *source, const CheckOptions *
         fail_parts(&job);
     }
     job.verdict->cpu_seconds = gs_check_seconds(exercise) - job.allowance.left;
+    gs_blame_machine(job.verdict, source);
     gs_verdict_total(job.verdict);
     return g_steal_pointer(&job.verdict);
 }

@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -73,6 +74,8 @@ static scmp_filter_ctx describe(int which)
     // A worker only reads its limits: a lower one on its time would have the kernel kill it.
     seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 2, SCMP_A0(SCMP_CMP_EQ, 0, 0),
                      SCMP_A2(SCMP_CMP_EQ, 0, 0));
+    seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 2, SCMP_A0(SCMP_CMP_EQ, 0, 0),
+                     SCMP_A1(SCMP_CMP_EQ, RLIMIT_CORE, 0)); // A sanitizer sets this one.
     // It has threads but no children, writes no file, and has no memory that goes uncounted.
     const int writing = O_ACCMODE | O_CREAT | O_TRUNC;
     ALLOW_IF(clone, SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD));
