@@ -59,7 +59,7 @@ int gs_loader_advance(Loader *loader)
 bool gs_loader_fill(Loader *loader, Tape *tape, int rows, Batch *batch)
 {
     const LoaderInfo *info = &loader->info;
-    if (tape && tape->model->device != info->device)
+    if (GS_GIVEN(tape) && tape->model->device != info->device)
         return gs_fail("the data is on %s, but the model is on %s", info->device->name,
                        tape->model->device->name);
     gs_tape_rewind(tape);

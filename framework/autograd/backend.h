@@ -19,8 +19,6 @@ struct Backend {
     BackendChoices choices;
     // Loads a function if need be; NULL, with the reason, if it cannot be had.
     const Callee *(*find)(Backend *backend, FunctionId function);
-    // If set, it is shown the n values, on the device, that each call has written.
-    void (*observe)(const Callee *callee, const float *values, int n);
     // The op set's backprop takes the place of the library's walk along the tape.
     bool has_engine;
     // The op set has the functions of fused.h. Only builtin does, and it has no engine.

@@ -6,6 +6,7 @@ bool gs_flow_back(Tape *tape, float *dx, const float *dy, const Tensor *y, int s
 {
     if (!y->op->backward)
         return gs_fail("backward: %s has no gradient; it is for reading predictions", y->op->name);
+    GS_NOTIFY(flowing_back, y);
     return y->op->backward(tape->backend, dx, dy, y, slot) &&
            gs_watch(tape->model, dx, y->inputs[slot]->size, gs_last_called());
 }
@@ -79,14 +80,14 @@ static bool can_differentiate(const Tape *tape, const Tensor *loss)
 
 bool gs_backward(Tape *tape, Tensor *loss)
 {
-    if (!tape)
+    if (!GS_GIVEN(tape))
         return false;
     Model *model = tape->model;
     // Asking twice leaves the first answer good; any other failure must stop the next step.
     if (loss && loss->was_loss)
         return gs_fail("backward: the gradients of this loss have been taken; compute it again");
     model->gradient_state = GRADIENTS_FAILED;
-    if (!loss || !can_differentiate(tape, loss))
+    if (!GS_GIVEN(loss) || !can_differentiate(tape, loss))
         return false;
     loss->was_loss = true;
     for (int i = 0; i < model->count; i++)
@@ -108,5 +109,6 @@ bool gs_backward(Tape *tape, Tensor *loss)
     if (!gs_device_ok(model->device, "backward"))
         return false;
     model->gradient_state = GRADIENTS_FRESH;
+    GS_NOTIFY(differentiated, loss);
     return true;
 }

@@ -1,3 +1,5 @@
+#include "observer.h"
+
 #include <gradschool/error.h>
 
 #include <stdarg.h>
@@ -8,6 +10,8 @@
 enum { MESSAGE_BYTES = 8192 };
 
 static _Thread_local char message[MESSAGE_BYTES];
+
+const Observer *gs_observer;
 
 const char *gs_error(void)
 {
@@ -22,5 +26,6 @@ bool gs_fail(const char *format, ...)
     vsnprintf(draft, sizeof draft, format, arguments);
     va_end(arguments);
     memcpy(message, draft, strlen(draft) + 1);
+    GS_NOTIFY(failed);
     return false;
 }

@@ -36,7 +36,7 @@ static bool back_through_flatten(Backend *backend, float *dx, const float *dy, c
 Tensor *gs_flatten(Tape *tape, Tensor *x)
 {
     static const Op op = {"flatten", .backward = back_through_flatten};
-    if (!x || (x->shape.rank == 2 && !x->name))
+    if (!GS_GIVEN(x) || (x->shape.rank == 2 && !x->name))
         return x;
     int rows = x->shape.rank ? x->shape.sides[0] : 1;
     Tensor *y = gs_tape_record(tape, &op, GS_SHAPE(rows, x->size / rows), x, NULL);

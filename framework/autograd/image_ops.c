@@ -24,7 +24,7 @@ Tensor *gs_im2col(Tape *tape, Tensor *x, Sliding window)
 {
     static const Op op = {"im2col", .backward = back_through_im2col};
     Window placed;
-    if (!x || !gs_window_over(&placed, x->shape, window, op.name))
+    if (!GS_GIVEN(x) || !gs_window_over(&placed, x->shape, window, op.name))
         return NULL;
     Tensor *y = record_window(tape, &op, x, placed, window_length(placed));
     if (!y)
@@ -42,7 +42,7 @@ Tensor *gs_max_pool(Tape *tape, Tensor *x, Sliding window)
 {
     static const Op op = {"max_pool", .backward = back_through_max_pool};
     Window placed;
-    if (!x || !gs_pool_over(&placed, x->shape, window, op.name))
+    if (!GS_GIVEN(x) || !gs_pool_over(&placed, x->shape, window, op.name))
         return NULL;
     Tensor *y = record_window(tape, &op, x, placed, placed.channels);
     if (!y)
@@ -63,7 +63,7 @@ Tensor *gs_global_average(Tape *tape, Tensor *x)
 {
     static const Op op = {"global_average", .backward = back_through_global_average};
     Window pixels;
-    if (!x || !gs_window_over(&pixels, x->shape, GS_SLIDING(1, 1, 0), op.name))
+    if (!GS_GIVEN(x) || !gs_window_over(&pixels, x->shape, GS_SLIDING(1, 1, 0), op.name))
         return NULL;
     Tensor *y = gs_tape_record(tape, &op, GS_SHAPE(pixels.images, pixels.channels), x, NULL);
     if (!y)

@@ -38,7 +38,7 @@ static Tensor *dense_by_steps(Tape *tape, Tensor *x, Tensor *w, Tensor *bias, bo
 Tensor *gs_dense(Tape *tape, Tensor *x, Tensor *w, Tensor *bias, bool relu)
 {
     static const Op op = {"dense", .backward_together = back_through_layer};
-    if (!x || !w || !bias)
+    if (!GS_GIVEN(x) || !GS_GIVEN(w) || !GS_GIVEN(bias))
         return NULL;
     if (x->shape.rank == 0 || !can_fuse(tape, w, bias, cols_of(x)))
         return dense_by_steps(tape, x, w, bias, relu);
@@ -73,7 +73,8 @@ Tensor *gs_convolution(Tape *tape, Tensor *x, Tensor *w, Tensor *bias, Convoluti
 {
     static const Op op = {"convolution", .backward_together = back_through_layer};
     FusedLayer layer = {0};
-    if (!x || !w || !bias || !lay_out(&layer, x->shape, w->shape, convolution, op.name))
+    if (!GS_GIVEN(x) || !GS_GIVEN(w) || !GS_GIVEN(bias) ||
+        !lay_out(&layer, x->shape, w->shape, convolution, op.name))
         return NULL;
     if (can_fuse(tape, w, bias, rows_of(w))) {
         Shape shape = shape_after(layer.pools ? layer.pool : layer.window, layer.outputs);

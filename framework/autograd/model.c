@@ -14,7 +14,7 @@ static void *out_of_memory(void)
 
 Model *gs_model_new(Backend *backend)
 {
-    if (!backend)
+    if (!GS_GIVEN(backend))
         return NULL;
     Model *model = malloc(sizeof *model);
     if (!model)
@@ -90,7 +90,7 @@ static bool is_new_name(const Model *model, const char *name)
 
 Tensor *gs_parameter(Model *model, const char *name, Shape shape, const float *values)
 {
-    int size = model && is_new_name(model, name) ? gs_shape_size(shape, name) : 0;
+    int size = GS_GIVEN(model) && is_new_name(model, name) ? gs_shape_size(shape, name) : 0;
     if (!size || !reserve(model, model->size + padded(size)))
         return NULL;
     if (values &&
@@ -172,8 +172,8 @@ bool gs_all_finite(Model *model, const float *values, int n, bool *finite)
 
 bool gs_watch(Model *model, const float *values, int n, const Callee *callee)
 {
-    if (callee && model->backend->observe)
-        model->backend->observe(callee, values, n);
+    if (callee)
+        GS_NOTIFY(wrote, callee, values, n);
     bool finite = true;
     if (model->watching && !gs_all_finite(model, values, n, &finite))
         return false;

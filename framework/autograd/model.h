@@ -21,6 +21,7 @@ struct Model {
     GradientState gradient_state;
     bool watching; // See gs_tape_watch.
     int *flag;     // One int of device memory.
+    void *record;  // What the observer keeps about it.
 };
 
 // Sets *finite to whether all n values on the model's device are. This waits for the device.

@@ -12,8 +12,6 @@ static Tensor *mismatch(const Op *op, const Tensor *a, const Tensor *b, const ch
 // Records an op whose two inputs must have one shape.
 static Tensor *record_pair(Tape *tape, const Op *op, Shape shape, Tensor *a, Tensor *b)
 {
-    if (!a || !b)
-        return NULL;
     if (!gs_same_shape(a->shape, b->shape))
         return mismatch(op, a, b, "they must be the same");
     return gs_tape_record(tape, op, shape, a, b);
@@ -28,6 +26,8 @@ static bool back_through_add(Backend *backend, float *dx, const float *dy, const
 Tensor *gs_add(Tape *tape, Tensor *a, Tensor *b)
 {
     static const Op op = {"add", .backward = back_through_add};
+    if (!GS_GIVEN(a) || !GS_GIVEN(b))
+        return NULL;
     Tensor *y = record_pair(tape, &op, gs_shape(a), a, b);
     if (!y)
         return NULL;
@@ -45,7 +45,7 @@ static bool back_through_add_bias(Backend *backend, float *dx, const float *dy, 
 Tensor *gs_add_bias(Tape *tape, Tensor *x, Tensor *bias)
 {
     static const Op op = {"add_bias", .backward = back_through_add_bias};
-    if (!x || !bias)
+    if (!GS_GIVEN(x) || !GS_GIVEN(bias))
         return NULL;
     if (rows_of(bias) != 1 || cols_of(bias) != cols_of(x))
         return mismatch(&op, x, bias, "the bias must be one row, with as many columns as x");
@@ -70,7 +70,7 @@ static bool back_through_linear(Backend *backend, float *dx, const float *dy, co
 Tensor *gs_linear(Tape *tape, Tensor *x, Tensor *w)
 {
     static const Op op = {"linear", .backward = back_through_linear};
-    if (!x || !w)
+    if (!GS_GIVEN(x) || !GS_GIVEN(w))
         return NULL;
     if (x->shape.rank == 0 || w->shape.rank != 2 || rows_of(w) != cols_of(x))
         return mismatch(&op, x, w, "w must be a matrix with a row for each column of x");
@@ -92,7 +92,7 @@ static bool back_through_relu(Backend *backend, float *dx, const float *dy, cons
 Tensor *gs_relu(Tape *tape, Tensor *x)
 {
     static const Op op = {"relu", .backward = back_through_relu};
-    Tensor *y = x ? gs_tape_record(tape, &op, x->shape, x, NULL) : NULL;
+    Tensor *y = GS_GIVEN(x) ? gs_tape_record(tape, &op, x->shape, x, NULL) : NULL;
     if (!y)
         return NULL;
     return computed(y, GS_CALL(tape->backend, relu_forward, y->data, x->data, y->size));
@@ -110,6 +110,8 @@ static bool back_through_square_loss(Backend *backend, float *dx, const float *d
 Tensor *gs_square_loss(Tape *tape, Tensor *a, Tensor *b)
 {
     static const Op op = {"square_loss", .backward = back_through_square_loss};
+    if (!GS_GIVEN(a) || !GS_GIVEN(b))
+        return NULL;
     Tensor *loss = record_pair(tape, &op, (Shape){0}, a, b);
     if (!loss)
         return NULL;
@@ -131,6 +133,8 @@ static bool back_through_softmax_loss(Backend *backend, float *dx, const float *
 Tensor *gs_softmax_loss(Tape *tape, Tensor *logits, Tensor *labels)
 {
     static const Op op = {"softmax_loss", .backward = back_through_softmax_loss};
+    if (!GS_GIVEN(logits) || !GS_GIVEN(labels))
+        return NULL;
     Tensor *loss = record_pair(tape, &op, (Shape){0}, logits, labels);
     if (!loss)
         return NULL;

@@ -85,7 +85,7 @@ static bool update(const Optimizer *optimizer, Model *model)
 
 bool gs_step(Optimizer *optimizer)
 {
-    if (!optimizer)
+    if (!GS_GIVEN(optimizer))
         return false;
     Model *model = optimizer->model;
     if (optimizer->size != model->size)
@@ -96,9 +96,11 @@ bool gs_step(Optimizer *optimizer)
         return gs_fail("step: there are no new gradients; call gs_backward first");
     model->gradient_state = GRADIENTS_USED;
     model->version++;
+    GS_NOTIFY(stepping, optimizer);
     gs_kernels(model->device)->advance_step(optimizer->step);
-    return update(optimizer, model) &&
-           gs_watch(model, model->values, model->size, gs_last_called());
+    bool updated = update(optimizer, model);
+    GS_NOTIFY(stepped, optimizer);
+    return updated && gs_watch(model, model->values, model->size, gs_last_called());
 }
 
 bool gs_set_rate(Optimizer *optimizer, float rate)

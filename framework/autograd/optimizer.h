@@ -13,6 +13,7 @@ struct Optimizer {
     // `vectors` vectors, each laid out like the model's values: SGD's velocity, or Adam's m and v.
     float *state;
     int vectors, size;
+    void *record; // What the observer keeps about it.
 };
 
 #endif

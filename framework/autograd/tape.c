@@ -5,7 +5,7 @@
 
 Tape *gs_tape_new(Model *model)
 {
-    if (!model)
+    if (!GS_GIVEN(model))
         return NULL;
     Tape *tape = malloc(sizeof *tape);
     if (!tape) {
@@ -78,7 +78,10 @@ Tensor *gs_constant(Tape *tape, Shape shape, const float *values)
         return NULL;
     }
     Tensor *constant = gs_tape_tensor(tape, shape, "constant");
-    return gs_write(constant, values) ? constant : NULL;
+    if (!constant)
+        return NULL;
+    size_t bytes = sizeof(float) * constant->size;
+    return gs_upload(tape->model->device, constant->data, values, bytes) ? constant : NULL;
 }
 
 static bool accept_input(Tape *tape, const Op *op, const Tensor *input)
@@ -106,6 +109,7 @@ Tensor *gs_tape_record(Tape *tape, const Op *op, Shape shape, Tensor *a, Tensor 
     y->inputs[1] = b;
     y->input_count = b ? 2 : 1;
     y->needs_gradient = a->needs_gradient || (b && b->needs_gradient);
+    GS_NOTIFY(forward, y);
     return y;
 }
 

@@ -48,7 +48,10 @@ int gs_size(const Tensor *tensor)
 
 float *gs_data(const Tensor *tensor)
 {
-    return tensor ? tensor->data : NULL;
+    if (!tensor)
+        return NULL;
+    GS_NOTIFY(exposed, tensor);
+    return tensor->data;
 }
 
 bool gs_read(const Tensor *tensor, float *values)
@@ -61,6 +64,7 @@ bool gs_write(Tensor *tensor, const float *values)
 {
     if (!tensor)
         return false;
+    GS_NOTIFY(overwriting, tensor);
     if (tensor->name)
         tensor->model->version++;
     return gs_upload(tensor->model->device, tensor->data, values, tensor->size * sizeof(float));

@@ -4,7 +4,7 @@
 
 #include <gradschool/autograd.h>
 
-#include "backend.h"
+#include "observer.h"
 
 enum { MAX_INPUTS = 3 };
 

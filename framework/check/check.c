@@ -65,6 +65,7 @@ static void job_clear(Job *job)
 {
     gs_verdict_free(job->verdict);
     g_free(job->text);
+    g_free(job->trained);
     g_ptr_array_unref(job->exports);
     g_ptr_array_unref(job->imports);
     g_ptr_array_unref(job->objects);
@@ -125,7 +126,8 @@ static CheckStatus record(const Job *job, const char *part, const char *function
 
 static Trainee trainee_of(Job *job)
 {
-    return (Trainee){job->task, job->source, job->judging.object, &job->options, &job->allowance};
+    return (Trainee){job->task,     job->source,     job->judging.object,
+                     &job->options, &job->allowance, &job->trained};
 }
 
 static Judgement judge_training(Job *job)

@@ -17,6 +17,7 @@ struct Job {
     const Operator *op;       // NULL for engine/backprop.
     const Rung *rung;         // Or NULL.
     const TrainingTask *task; // For train/, or NULL.
+    TrainingReply *trained;   // What that did on the CPU, for its short run on the simulator.
     bool is_cuda;
     Allowance allowance;
 

@@ -21,7 +21,10 @@ static const char *const FLAGS[] = {
     [TARGET_CPU] = C_FLAGS "-O3 " NATIVE " -fno-math-errno" LINK_FLAGS,
     [TARGET_CPU_CHECKED] = C_FLAGS "-O0 " NATIVE " -fsanitize=bounds "
                                    "-fsanitize-undefined-trap-on-error" LINK_FLAGS,
-    [TARGET_TRAINING] = C_FLAGS "-O1 -Xlinker -Bsymbolic -Xlinker --undefined=gs_glue",
+    [TARGET_TRAINING] = C_FLAGS "-O1 -Xlinker -Bsymbolic -Xlinker --undefined=gs_glue "
+                                // For check/worker/training_clock.c.
+                                "-Wl,--wrap=time,--wrap=clock,--wrap=clock_gettime,--wrap=getpid "
+                                "-Wl,--wrap=timespec_get,--wrap=gettimeofday,--wrap=omp_get_wtime",
     [TARGET_SIM] = WARNINGS "-shared" LINK_FLAGS,
     [TARGET_SIM_CHECKED] = WARNINGS "--checked -DGS_SIM_GRADED -shared" LINK_FLAGS,
     // Plain launches must go to a stream that can be captured, and the object must share its host's

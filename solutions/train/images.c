@@ -1,4 +1,4 @@
-// Tell clothes apart wherever they stand in the picture.   Lesson: handouts/06-vision.md#images
+// Name a motif wherever it stands in the picture.   Lesson: handouts/06-vision.md#images
 // Check your work:  gradschool check train/images
 //
 // A batch has x, 32 × 28 × 28 × 3, from 0 to 1, and y, 32 × 10, one-hot. Name 72% of the held-out

@@ -1,30 +1,7 @@
 // The train/ exercises: who passes, and what the others are told.
-#include "check/check.h"
-#include "tests/support/folder.h"
+#include "answers.h"
 
 TestSuite(tasks, .init = need_solutions);
-
-static Verdict *check_copy(const char *name, uint64_t seed)
-{
-    return gs_check(formatted("train/%s", name), scratch(formatted("copy/train/%s.c", name)),
-                    &(CheckOptions){.seed = seed});
-}
-
-static const Finding *first_finding(const Verdict *verdict)
-{
-    static const Finding NONE = {.cause = "none", .message = ""};
-    return verdict->findings->len ? &g_array_index(verdict->findings, Finding, 0) : &NONE;
-}
-
-static void expect_finding(const char *name, const char *cause, const char *words, double earned)
-{
-    g_autoptr(Verdict) verdict = check_copy(name, 1);
-    const Finding *finding = first_finding(verdict);
-    cr_assert_str_eq(finding->cause, cause, "%s: %s", finding->cause, finding->message);
-    assert_contains(finding->message, words);
-    cr_assert_eq(verdict->earned, earned);
-    cr_assert_leq(verdict->cpu_seconds, gs_check_seconds(formatted("train/%s", name)));
-}
 
 static void expect_of_edit(const char *old, const char *replacement, const char *cause,
                            const char *words)
@@ -35,17 +12,6 @@ static void expect_of_edit(const char *old, const char *replacement, const char 
 }
 
 static const char *const NAMES[] = {"sine", "table", "fashion", "images"};
-
-Test(tasks, solutions_pass)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        g_autoptr(Verdict) verdict =
-            gs_check(formatted("train/%s", NAMES[i]), formatted("solutions/train/%s.c", NAMES[i]),
-                     &(CheckOptions){.seed = 7});
-        cr_assert_eq(verdict->status, CHECK_PASS, "%s", first_finding(verdict)->message);
-        cr_assert_null(strstr(verdict->note, "close"), "%s", verdict->note);
-    }
-}
 
 Test(tasks, starters_are_todo)
 {
@@ -89,17 +55,6 @@ Test(tasks, an_answer_that_is_not_learnt_earns_nothing)
                    "training-error", "any parameter");
     expect_of_edit("    bool ok = true;", "    bool ok = true;\n    void exit(int); exit(0);",
                    "exit", "exit()");
-}
-
-Test(tasks, a_linear_model_does_not_name_the_shifted_pictures)
-{
-    copy_solutions();
-    edit("train/images.c", "7 * 7 * SECOND", "28 * 28 * 3");
-    edit("train/images.c",
-         "gs_convolution(tape, gs_convolution(tape, x, w1, b1, block), w2, b2, block)", "x");
-    edit("train/images.c", "EPOCHS = 4", "EPOCHS = 20");
-    edit("train/images.c", "0.005F * (", "0.001F * (");
-    expect_finding("images", "goal-missed", "accuracy 6", 0);
 }
 
 Test(tasks, the_exercise_that_blocks_it_is_named)

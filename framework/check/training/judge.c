@@ -1,7 +1,7 @@
 // Judges a train/ exercise. A rehearsal on noise comes first, so that an unwritten file or a wrong
 // shape is reported at once. When a run goes wrong, the exercises under it are checked, and the
 // first that fails takes the blame.
-#include "score.h"
+#include "advice.h"
 
 #include <gradschool/error.h>
 
@@ -39,7 +39,7 @@ static bool blame(const Stage *stage, const char *exercise, Outcome *outcome)
 // The last to be asked for is the likeliest, since the run got that far on the others.
 static void look_for_blocker(const Stage *stage, Outcome *outcome)
 {
-    if (outcome_is(outcome, "error") || outcome_is(outcome, "over-budget"))
+    if (outcome_is(outcome, "error"))
         return;
     for (guint i = stage->used->len; i-- > 0;)
         if (blame(stage, stage->used->pdata[i], outcome))
@@ -53,20 +53,61 @@ static TrainingRun rehearse(Stage *stage)
     return gs_stage_run(stage, &noise, true);
 }
 
+// Replays the run. False if that misses the goal, and then the run's outcome has a cause.
+static bool holds_in_replay(Stage *stage, const Problem *problem, double goal, TrainingRun *run,
+                            void (*explain)(const TrainingTask *, Score, TrainingRun *))
+{
+    const TrainingTask *task = stage->trainee->task;
+    g_auto(TrainingRun) replay = gs_stage_replay(stage, problem);
+    Score score = gs_score(problem, replay.outputs);
+    if (replay.outcome.cause)
+        gs_outcome_set(&run->outcome, replay.outcome.cause,
+                       "%s\nThis was while the checker did its steps again.",
+                       replay.outcome.message);
+    else if (!gs_reaches(task, score, goal))
+        explain(task, score, run);
+    return !run->outcome.cause;
+}
+
+// Whatever the host has worked out from the samples is of no use on others. So steps that also
+// solve a second problem have done the work themselves.
+static void require_training(Stage *stage, const Problem *problem, TrainingRun *run)
+{
+    const TrainingTask *task = stage->trainee->task;
+    if ((run->reply.seen & SAW_HOST_ACCESS) &&
+        !holds_in_replay(stage, problem, task->goal, run, gs_explain_replay))
+        return;
+    bool began_solved = !task->has_classes && run->reply.losses[0] <= gs_second_goal(task);
+    if ((run->reply.seen & SAW_PLAIN_LOOP) && !began_solved)
+        return;
+    g_auto(Problem) second = {0};
+    if (task->draw(stage->trainee->options->seed, true, &second))
+        holds_in_replay(stage, &second, gs_second_goal(task), run, gs_explain_second_problem);
+    else
+        gs_outcome_set(&run->outcome, "error", "%s", gs_error());
+}
+
 static TrainingRun train_and_score(Stage *stage, char **note)
 {
-    const Trainee *trainee = stage->trainee;
-    Random random = gs_random(trainee->options->seed);
+    const TrainingTask *task = stage->trainee->task;
     g_auto(Problem) problem = {0};
     TrainingRun run = {0};
-    if (!trainee->task->draw(&random, &problem.train, &problem.held_out)) {
+    if (!task->draw(stage->trainee->options->seed, false, &problem)) {
         gs_outcome_set(&run.outcome, "error", "%s", gs_error());
         return run;
     }
     run = gs_stage_run(stage, &problem, false);
-    g_autofree char *score = run.outcome.cause ? NULL : gs_score_run(trainee->task, &problem, &run);
+    if (run.outcome.cause)
+        return run;
+    Score score = gs_score(&problem, run.outputs);
+    if (run.reply.steps > 0 && gs_reaches(task, score, task->goal))
+        require_training(stage, &problem, &run);
+    else
+        gs_explain_miss(task, &problem, score, &run);
+    g_autofree char *line = gs_score_line(task, score, &run.reply);
+    const char *warning = " That is close: another seed may miss the goal.";
     if (!run.outcome.cause)
-        *note = g_steal_pointer(&score);
+        *note = g_strconcat(line, gs_is_close(task, score) ? warning : "", NULL);
     return run;
 }
 
@@ -86,28 +127,62 @@ Outcome gs_judge_training(const Trainee *trainee, char **note)
         gs_training_run_clear(&run);
         run = train_and_score(stage, note);
     }
-    if (run.outcome.cause)
+    gs_runner_stop(&stage->runner);
+    if (run.outcome.cause && !run.is_own_fault)
         look_for_blocker(stage, &run.outcome);
+    *trainee->trained = g_memdup2(&run.reply, sizeof run.reply);
     g_free(run.outputs);
     return run.outcome;
 }
 
-static bool losses_agree(const TrainingReply *a, const TrainingReply *b)
+static bool losses_agree(const float *a, const float *b, int count, float tolerance)
 {
-    for (int i = 0; i < FIRST_LOSSES; i++)
-        if (!(fabsf(a->losses[i] - b->losses[i]) <= 1e-3F * fabsf(a->losses[i])))
+    for (int i = 0; i < count; i++)
+        if (!(fabsf(a[i] - b[i]) <= tolerance * fabsf(a[i])))
             return false;
     return true;
 }
 
-// Losses may also differ by rounding, so a difference fails only if a kernel is to blame.
+// The file's own losses may differ by rounding, where its rate is high, so they fail it only if a
+// kernel is to blame. The drill's step is a gentle one.
+static void compare_runs(const Stage *sim, const TrainingReply *on_cpu, TrainingRun *run)
+{
+    const TrainingReply *trained = *sim->trainee->trained, *on_sim = &run->reply;
+    if (on_sim->outline != trained->outline ||
+        on_sim->loss_count < MIN(trained->loss_count, FIRST_LOSSES)) {
+        gs_outcome_set(&run->outcome, "other-network",
+                       "It does not begin with the same training as on the CPU. The model and the "
+                       "loop must not depend on the device or on the number of samples.");
+        return;
+    }
+    if (!losses_agree(on_cpu->drill_losses, on_sim->drill_losses, DRILL_LOSSES, 1e-2F))
+        gs_outcome_set(&run->outcome, "wrong-value",
+                       "One step of its network takes the loss from %g to %g on your CPU code, and "
+                       "from %g to %g on your CUDA kernels. Check each exercise that it uses.",
+                       on_cpu->drill_losses[0], on_cpu->drill_losses[1], on_sim->drill_losses[0],
+                       on_sim->drill_losses[1]);
+    if (run->outcome.cause || !losses_agree(on_cpu->losses, on_sim->losses, FIRST_LOSSES, 1e-3F))
+        look_for_blocker(sim, &run->outcome);
+}
+
 Outcome gs_judge_training_on_sim(const Trainee *trainee)
 {
+    const Blueprint *network = &(*trainee->trained)->network;
+    if (network->count < 1 || network->count > MAX_NETWORK_TERMS) {
+        Outcome outcome = {0};
+        gs_outcome_set(&outcome, "training-error",
+                       "Its network has over %d tensors, too many to run on the simulated GPU.",
+                       MAX_NETWORK_TERMS);
+        return outcome;
+    }
     g_autoptr(Stage) cpu = gs_stage_new(trainee, ON_CPU), sim = gs_stage_new(trainee, ON_SIM);
+    cpu->request.drill = sim->request.drill = *network;
     g_auto(TrainingRun) expected = rehearse(cpu);
     TrainingRun run = rehearse(sim);
-    if (run.outcome.cause || !losses_agree(&expected.reply, &run.reply))
+    if (run.outcome.cause)
         look_for_blocker(sim, &run.outcome);
+    else
+        compare_runs(sim, &expected.reply, &run);
     if (run.outcome.cause && !is_final(&run.outcome))
         gs_outcome_set(&run.outcome, run.outcome.cause,
                        "%s\nThis was in the short run on the simulated GPU, with batches of %d.",

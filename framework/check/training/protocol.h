@@ -1,22 +1,49 @@
 // How the checker asks its worker to run a train/ exercise. After the Request comes a
 // TrainingRequest, then the training features and labels, then the held-out features. After the
 // Reply comes a TrainingReply, then the model's outputs for those. Held-out labels never cross.
+//
+// The first request runs the student's file, and the worker records what it does on the tape. Each
+// later one replays that record, without the file, on the samples that come with it.
 #ifndef CHECK_TRAINING_PROTOCOL_H
 #define CHECK_TRAINING_PROTOCOL_H
 
 #include "autograd/functions.h"
 #include "kernels/device.h"
 
-#include <gradschool/tensor.h>
+#include <gradschool/layers.h>
 
 #include <limits.h>
 
-// A rehearsal ends at this many losses.
-enum { FIRST_LOSSES = 3 };
+// A rehearsal ends at this many of the file's losses. A drill has one before its step and one
+// after.
+enum { FIRST_LOSSES = 3, DRILL_LOSSES = 2 };
 
 // What the budget counts, beside the multiply-adds of products. A CPU takes about as long to write
 // a value, or to make a call, as it does for this many of those.
 enum { OPERATIONS_PER_VALUE = 32, OPERATIONS_PER_CALL = 20000 };
+
+// One tensor of a recorded computation.
+typedef enum { TERM_OP, TERM_PARAMETER, TERM_CONSTANT, TERM_FEATURES, TERM_LABELS } TermKind;
+
+typedef struct {
+    uint64_t hash;      // Of a constant's values.
+    int kind;           // A TermKind.
+    int index;          // Of the op in the worker's list, or of the parameter in its model.
+    int inputs[2];      // Earlier terms, or -1.
+    Sliding window;     // Of an op on images.
+    Shape shape;        // Of anything but an op.
+    float scale, shift; // Features and labels are the batch's, times the one, plus the other.
+    int follows_batch;  // Its first dimension is the batch's.
+} Term;
+
+enum { MAX_NETWORK_TERMS = 512 };
+
+// What predict computes, without any values. The last term is the result.
+typedef struct {
+    int count; // 0 if there are too many.
+    Term terms[MAX_NETWORK_TERMS];
+    int uses_adam, uses_softmax; // In the last step.
+} Blueprint;
 
 typedef struct {
     char objects[FUNCTION_COUNT][PATH_MAX]; // Each function's exercise, or "" if not compiled.
@@ -27,22 +54,57 @@ typedef struct {
     uint64_t seed;
     double budget;
     bool is_rehearsal;
+    // If it has terms, the worker begins with a drill: one step of its own on this network.
+    Blueprint drill;
 } TrainingRequest;
 
 typedef enum {
     TRAINING_DONE,
     TRAINING_NEEDS,  // `needed` has no object.
-    TRAINING_FAILED, // `message` says why.
+    TRAINING_FAILED, // `failure` says why.
     TRAINING_OVER_BUDGET,
+    TRAINING_TOO_MUCH_FROM_HOST, // The values that the file supplied are too many to record.
 } TrainingEnd;
 
+// What the worker saw. The first two decide which replays are needed, and the rest explain a miss.
+typedef enum {
+    // Every step descended one loss of predict's result, from one start, and both were fixed before
+    // the file had read any number. Nothing worked out on the host can then be in the model.
+    SAW_PLAIN_LOOP = 1 << 0,
+    SAW_HOST_ACCESS = 1 << 1, // The file could write where the record would not show it.
+
+    SAW_PARAMETER_REWRITTEN = 1 << 2, // After a step, with values that no step had given.
+    SAW_PREDICTION_OFF_TAPE = 1 << 3, // predict returned other numbers than its ops give.
+    SAW_PREDICTION_CHANGES = 1 << 4,  // Its ops or constants differ from one batch to the next.
+    SAW_BATCH_IGNORED = 1 << 5,       // Its result does not come from x.
+    SAW_OTHER_NETWORK = 1 << 6,       // The last step's loss did not come from predict's ops.
+    SAW_LOSS_WITHOUT_FEATURES = 1 << 7,
+    SAW_LOSS_WITHOUT_LABELS = 1 << 8,
+    SAW_CONSTANT_LOGITS = 1 << 9, // Beside labels that depend on parameters.
+    SAW_SOFTMAX_LOSS = 1 << 10,
+    SAW_ZERO_START = 1 << 11, // Two or more weight matrices, all of them zero.
+    SAW_NO_BEND = 1 << 12,    // predict is linear in x.
+    SAW_RELU_LAST = 1 << 13,
+    SAW_NO_CONVOLUTION = 1 << 14,
+} Sighting;
+
 typedef struct {
-    int end;    // A TrainingEnd.
-    int needed; // A FunctionId.
-    char message[512];
+    char file[1024];
+    int line; // 0 if not known.
+} SourcePlace;
+
+typedef struct TrainingReply {
+    int end;           // A TrainingEnd.
+    int needed;        // A FunctionId.
+    char failure[512]; // The library's first complaint, or "".
+    SourcePlace failure_place, loss_place;
     double operations;
-    int steps, loss_count;
-    float losses[FIRST_LOSSES];
+    int steps, steps_at_rate_zero, loss_count;
+    int batches_trained_on; // A run of steps on one batch counts once.
+    float losses[FIRST_LOSSES], drill_losses[DRILL_LOSSES];
+    uint64_t outline; // Stands for the ops and the parameters' shapes under the first loss.
+    unsigned seen;    // Of Sighting.
+    Blueprint network;
 } TrainingReply;
 
 #endif

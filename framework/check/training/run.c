@@ -20,6 +20,7 @@ Stage *gs_stage_new(const Trainee *trainee, Place place)
 
 void gs_stage_free(Stage *stage)
 {
+    gs_runner_stop(&stage->runner);
     g_ptr_array_unref(stage->used);
     g_free(stage);
 }
@@ -102,21 +103,27 @@ static GByteArray *message_for(const TrainingRequest *request, const Problem *pr
     return message;
 }
 
-static void run_once(const Stage *stage, const Problem *problem, double seconds, TrainingRun *run)
+static void call_worker(Stage *stage, const Problem *problem, double seconds, TrainingRun *run)
 {
     size_t output_bytes = sizeof(float) * problem->held_out.count * stage->request.outputs;
     g_autofree char *answer = g_malloc0(sizeof run->reply + output_bytes);
     g_autoptr(GByteArray) message = message_for(&stage->request, problem);
-    g_auto(Runner) runner = {.object = stage->trainee->object,
-                             .allowance = stage->trainee->allowance,
-                             .place = stage->place,
-                             .uses_vendor = *stage->request.objects[FUNCTION_linear_forward],
-                             .timed = true};
-    gs_runner_call(&runner, message, seconds, answer, sizeof run->reply + output_bytes,
+    gs_runner_call(&stage->runner, message, seconds, answer, sizeof run->reply + output_bytes,
                    &run->outcome);
     memcpy(&run->reply, answer, sizeof run->reply);
     g_free(run->outputs);
     run->outputs = g_memdup2(answer + sizeof run->reply, output_bytes);
+}
+
+static void run_once(Stage *stage, const Problem *problem, double seconds, TrainingRun *run)
+{
+    gs_runner_stop(&stage->runner);
+    stage->runner = (Runner){.object = stage->trainee->object,
+                             .allowance = stage->trainee->allowance,
+                             .place = stage->place,
+                             .uses_vendor = *stage->request.objects[FUNCTION_linear_forward],
+                             .timed = true};
+    call_worker(stage, problem, seconds, run);
 }
 
 static bool needs_another(const Stage *stage, const TrainingRun *run)
@@ -126,18 +133,55 @@ static bool needs_another(const Stage *stage, const TrainingRun *run)
            needed < FUNCTION_COUNT && !*stage->request.objects[needed];
 }
 
-static void explain_end(const Stage *stage, TrainingRun *run)
+static char *text_of(const char *bytes, size_t size)
+{
+    return g_utf8_make_valid(bytes, (gssize)strnlen(bytes, size));
+}
+
+void gs_point_at(Outcome *outcome, const SourcePlace *place)
+{
+    if (place->line <= 0)
+        return;
+    g_free(outcome->file);
+    outcome->file = text_of(place->file, sizeof place->file);
+    outcome->line = place->line;
+}
+
+void gs_report_failure(TrainingRun *run)
+{
+    g_autofree char *failure = text_of(run->reply.failure, sizeof run->reply.failure);
+    gs_outcome_set(&run->outcome, "training-error", "It stopped: %s.", failure);
+    gs_point_at(&run->outcome, &run->reply.failure_place);
+}
+
+static void explain_budget(const Stage *stage, TrainingRun *run)
 {
     const TrainingReply *reply = &run->reply;
-    g_autofree char *message =
-        g_utf8_make_valid(reply->message, (gssize)strnlen(reply->message, sizeof reply->message));
-    if (reply->end == TRAINING_OVER_BUDGET)
-        gs_outcome_set(&run->outcome, "over-budget",
-                       "It had used all of its %.0e operations after %d steps, and was not done.\n"
-                       "Train for fewer epochs, or make the layers narrower.",
-                       stage->request.budget, reply->steps);
-    else if (reply->end != TRAINING_DONE)
-        gs_outcome_set(&run->outcome, "training-error", "It stopped: %s.", message);
+    const char *advice = "Train for fewer epochs, or make the layers narrower.";
+    if (reply->steps == 0)
+        advice = "Does each batch get a gs_backward, and then a gs_step?";
+    else if (reply->steps > 2 && reply->batches_trained_on == 1)
+        advice = "Every step was on the same batch. gs_loader_start goes back to the start of an "
+                 "epoch: is it called inside the loop over batches?";
+    run->is_own_fault = true;
+    gs_outcome_set(&run->outcome, "over-budget",
+                   "It had used all of its %.0e operations after %d steps, and was not done.\n%s",
+                   stage->request.budget, reply->steps, advice);
+}
+
+static void explain_end(const Stage *stage, TrainingRun *run)
+{
+    if (run->outcome.cause || run->reply.end == TRAINING_DONE)
+        return;
+    if (run->reply.end == TRAINING_OVER_BUDGET)
+        explain_budget(stage, run);
+    else if (run->reply.end == TRAINING_TOO_MUCH_FROM_HOST)
+        gs_outcome_set(&run->outcome, "host-values",
+                       "It keeps giving the tape new numbers from the host, too many to follow.\n"
+                       "Train on batch.x and batch.y as the loader gives them, and let only "
+                       "gs_step change the parameters.");
+    else
+        gs_report_failure(run);
 }
 
 TrainingRun gs_stage_run(Stage *stage, const Problem *problem, bool is_rehearsal)
@@ -154,9 +198,17 @@ TrainingRun gs_stage_run(Stage *stage, const Problem *problem, bool is_rehearsal
         }
         run_once(stage, problem, seconds, &run);
     }
-    run.softmax_only = *stage->request.objects[FUNCTION_softmax_loss_forward] &&
-                       !*stage->request.objects[FUNCTION_square_loss_forward];
-    if (!run.outcome.cause)
-        explain_end(stage, &run);
+    explain_end(stage, &run);
+    return run;
+}
+
+TrainingRun gs_stage_replay(Stage *stage, const Problem *problem)
+{
+    // A replay is no longer than the run, which has ended, so it may have all the time that is
+    // left.
+    stage->trainee->allowance->reserved = 0;
+    TrainingRun run = {0};
+    call_worker(stage, problem, stage->trainee->task->cpu_seconds, &run);
+    explain_end(stage, &run);
     return run;
 }

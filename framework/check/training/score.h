@@ -4,8 +4,27 @@
 
 #include "run.h"
 
-// Returns a line with the score and the budget used; free it with g_free. If the goal is missed,
-// the run's outcome gets a cause and advice.
-char *gs_score_run(const TrainingTask *task, const Problem *problem, TrainingRun *run);
+// A square loss or, with classes, an accuracy.
+typedef struct {
+    double value;
+    double blind; // That of a model which ignores its input: always zero, or always one class.
+    bool finite;
+} Score;
+
+Score gs_score(const Problem *problem, const float *outputs);
+bool gs_reaches(const TrainingTask *task, Score score, double goal);
+
+// What a replay on a second problem must reach. It is easier than the goal, since the file chose
+// its restarts and its moment to stop for the first problem.
+double gs_second_goal(const TrainingTask *task);
+
+// Such as "a loss of 0.02" or "an accuracy of 85%". Free it with g_free.
+char *gs_score_text(const TrainingTask *task, double value);
+
+// A line with the score, the goal and the budget used. Free it with g_free.
+char *gs_score_line(const TrainingTask *task, Score score, const TrainingReply *reply);
+
+// Whether a score that reaches the goal might miss it on another seed.
+bool gs_is_close(const TrainingTask *task, Score score);
 
 #endif

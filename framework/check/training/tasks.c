@@ -9,7 +9,7 @@
 #include <glib.h>
 #include <math.h>
 
-enum { SIDE = 28, PIXELS = SIDE * SIDE, CLASSES = 10, CHANNELS = 3, MOST_SHIFT = 3 };
+enum { SIDE = 28, PIXELS = SIDE * SIDE, CLASSES = 10 };
 
 static void free_samples(const Samples *samples)
 {
@@ -60,12 +60,14 @@ static Samples sine_points(Random *random, int count, float frequency, float pha
     return (Samples){count, GS_SHAPE(1), .features = x, .outputs = 1, .targets = y};
 }
 
-static bool draw_sine(Random *random, Samples *train, Samples *held_out)
+// A second phase that was drawn afresh would often lie near the first.
+static bool draw_sine(uint64_t seed, bool is_second, Problem *problem)
 {
-    float frequency = gs_random_uniform(random, 0.9F, 1.1F);
-    float phase = gs_random_uniform(random, 0, 2 * M_PI);
-    *train = sine_points(random, 2048, frequency, phase);
-    *held_out = sine_points(random, 2048, frequency, phase);
+    Random random = gs_random(seed);
+    float frequency = gs_random_uniform(&random, 0.9F, 1.1F);
+    float phase = gs_random_uniform(&random, 0, 2 * M_PI) + (is_second ? M_PI / 2 : 0);
+    problem->train = sine_points(&random, 2048, frequency, phase);
+    problem->held_out = sine_points(&random, 2048, frequency, phase);
     return true;
 }
 
@@ -78,23 +80,24 @@ static Samples copy_of(const Samples *samples)
     return copy;
 }
 
-static bool draw_table(Random *random, Samples *train, Samples *held_out)
+static bool draw_table(uint64_t seed, bool is_second, Problem *problem)
 {
-    uint64_t seed = gs_random_bits(random);
-    Table *table = gs_table_generate(10240, seed, 0);
+    Random random = random_for_problem(seed, is_second);
+    uint64_t of_table = gs_random_bits(&random);
+    Table *table = gs_table_generate(10240, of_table, 0);
     TableOptions options = {
-        .labels = "y1,y2,y3", .standardise_labels = true, .test = 0.2, .seed = seed};
+        .labels = "y1,y2,y3", .standardise_labels = true, .test = 0.2, .seed = of_table};
     TableSplit *split = table ? gs_table_split(table, options) : NULL;
     gs_table_free(table);
     if (!split)
         return false;
-    *train = copy_of(gs_table_samples(split, PART_TRAIN));
-    *held_out = copy_of(gs_table_samples(split, PART_TEST));
+    problem->train = copy_of(gs_table_samples(split, PART_TRAIN));
+    problem->held_out = copy_of(gs_table_samples(split, PART_TEST));
     gs_table_split_free(split);
     return true;
 }
 
-static void draw_permutation(Random *random, int *order, int count)
+void gs_draw_permutation(Random *random, int *order, int count)
 {
     for (int i = 0; i < count; i++) {
         int other = gs_random_below(random, i + 1);
@@ -109,7 +112,7 @@ static int *choose_pictures(Random *random, const Samples *all, int count, const
                             Samples *part)
 {
     int *chosen = g_new(int, all->count), *classes = g_new(int, count);
-    draw_permutation(random, chosen, all->count);
+    gs_draw_permutation(random, chosen, all->count);
     for (int i = 0; i < count; i++)
         classes[i] = renamed[all->classes[chosen[i]]];
     *part = (Samples){.count = count, .outputs = CLASSES, .classes = classes};
@@ -145,91 +148,59 @@ static bool scrambled_part(Random *random, const char *name, int count, const in
     return true;
 }
 
-static bool draw_fashion(Random *random, Samples *train, Samples *held_out)
+static bool draw_fashion(uint64_t seed, bool is_second, Problem *problem)
 {
+    Random random = random_for_problem(seed, is_second);
     int renamed[CLASSES], places[PIXELS];
-    draw_permutation(random, renamed, CLASSES);
-    draw_permutation(random, places, PIXELS);
-    return scrambled_part(random, "train", 60000, renamed, places, train) &&
-           scrambled_part(random, "t10k", 10000, renamed, places, held_out);
+    gs_draw_permutation(&random, renamed, CLASSES);
+    gs_draw_permutation(&random, places, PIXELS);
+    return scrambled_part(&random, "train", 60000, renamed, places, &problem->train) &&
+           scrambled_part(&random, "t10k", 10000, renamed, places, &problem->held_out);
 }
 
-// `turn` is one of the square's eight symmetries. What is shifted in from outside is black.
-static void place_picture(uint8_t *to, const uint8_t *from, int turn, int down, int right)
-{
-    for (int row = MAX(down, 0); row < MIN(SIDE + down, SIDE); row++) {
-        for (int col = MAX(right, 0); col < MIN(SIDE + right, SIDE); col++) {
-            int y = turn & 1 ? SIDE - 1 - (row - down) : row - down;
-            int x = turn & 2 ? SIDE - 1 - (col - right) : col - right;
-            memset(to + (row * SIDE + col) * CHANNELS, from[turn & 4 ? x * SIDE + y : y * SIDE + x],
-                   CHANNELS);
-        }
-    }
-}
-
-// The pictures as the image loader gives them, but off centre: a convolution hardly minds that,
-// and a linear model does.
-static bool shifted_part(Random *random, const char *name, int count, const int *renamed, int turn,
-                         Samples *part)
-{
-    Samples all;
-    if (!read_fashion(&all, name, count))
-        return false;
-    g_autofree int *chosen = choose_pictures(random, &all, count, renamed, part);
-    uint8_t *pixels = g_malloc0((size_t)count * PIXELS * CHANNELS);
-    for (int i = 0; i < count; i++) {
-        int down = gs_random_below(random, 2 * MOST_SHIFT + 1) - MOST_SHIFT;
-        int right = gs_random_below(random, 2 * MOST_SHIFT + 1) - MOST_SHIFT;
-        place_picture(pixels + i * PIXELS * CHANNELS, all.pixels + chosen[i] * PIXELS, turn, down,
-                      right);
-    }
-    part->shape = GS_SHAPE(SIDE, SIDE, CHANNELS);
-    part->pixels = pixels;
-    gs_idx_free(&all);
-    return true;
-}
-
-static bool draw_images(Random *random, Samples *train, Samples *held_out)
-{
-    int renamed[CLASSES], turn = gs_random_below(random, 8);
-    draw_permutation(random, renamed, CLASSES);
-    return shifted_part(random, "train", 8192, renamed, turn, train) &&
-           shifted_part(random, "t10k", 4096, renamed, turn, held_out);
-}
+static const TrainingTask TASKS[] = {
+    {.exercise = "train/sine",
+     .goal = 0.02,
+     .budget = 5e10,
+     .cpu_seconds = 10,
+     .batch_size = 32,
+     .shape = {1, {1}},
+     .outputs = 1,
+     .draw = draw_sine},
+    {.exercise = "train/table",
+     .goal = 0.02,
+     .budget = 1e11,
+     .cpu_seconds = 19,
+     .batch_size = 128,
+     .shape = {1, {GS_GENERATED_INPUTS}},
+     .outputs = GS_GENERATED_OUTPUTS,
+     .runs_on_cuda = true,
+     .draw = draw_table},
+    {.exercise = "train/fashion",
+     .goal = 0.85,
+     .spread = 0.01,
+     .budget = 4e11,
+     .cpu_seconds = 27,
+     .batch_size = 128,
+     .shape = {1, {PIXELS}},
+     .outputs = CLASSES,
+     .has_classes = true,
+     .draw = draw_fashion},
+    {.exercise = "train/images",
+     .goal = 0.72,
+     .spread = 0.15,
+     .budget = 4e11,
+     .cpu_seconds = 34,
+     .batch_size = 32,
+     .shape = {3, {FABRIC_SIDE, FABRIC_SIDE, FABRIC_CHANNELS}},
+     .outputs = FABRIC_CLASSES,
+     .has_classes = true,
+     .runs_on_cuda = true,
+     .draw = gs_draw_fabrics},
+};
 
 const TrainingTask *gs_training_task(const char *exercise)
 {
-    static const TrainingTask TASKS[] = {
-        {"train/sine", 0.02, 5e10, 10, 32, {1, {1}}, 1, .draw = draw_sine},
-        {"train/table",
-         0.02,
-         1e11,
-         19,
-         128,
-         {1, {GS_GENERATED_INPUTS}},
-         GS_GENERATED_OUTPUTS,
-         .runs_on_cuda = true,
-         .draw = draw_table},
-        {"train/fashion",
-         0.85,
-         4e11,
-         27,
-         128,
-         {1, {PIXELS}},
-         CLASSES,
-         .has_classes = true,
-         .draw = draw_fashion},
-        {"train/images",
-         0.72,
-         4e11,
-         34,
-         32,
-         {3, {SIDE, SIDE, CHANNELS}},
-         CLASSES,
-         .has_classes = true,
-         .runs_on_cuda = true,
-         .draw = draw_images},
-    };
     for (size_t i = 0; i < G_N_ELEMENTS(TASKS); i++)
         if (strcmp(exercise, TASKS[i].exercise) == 0)
             return &TASKS[i];

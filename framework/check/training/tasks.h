@@ -17,6 +17,7 @@ struct TrainingTask {
     const char *exercise;
     // The most square loss on the held-out samples or, with classes, the least accuracy.
     double goal;
+    double spread;      // With classes: how much an accuracy varies from seed to seed.
     double budget;      // In operations: see protocol.h.
     double cpu_seconds; // Its allowance: several times what the whole budget takes.
     int batch_size;
@@ -24,8 +25,22 @@ struct TrainingTask {
     int outputs;
     bool has_classes;
     bool runs_on_cuda; // It also makes a short run on the student's CUDA kernels.
-    bool (*draw)(Random *random, Samples *train, Samples *held_out);
+    // A seed has a second problem, on which a model of the first is no better than a guess.
+    bool (*draw)(uint64_t seed, bool is_second, Problem *problem);
 };
+
+// The generator for one of a seed's two problems.
+static inline Random random_for_problem(uint64_t seed, bool is_second)
+{
+    return gs_random(is_second ? gs_seed_for(seed, 2) : seed);
+}
+
+// Fills `order` with 0 to count - 1, shuffled.
+void gs_draw_permutation(Random *random, int *order, int count);
+
+// The `draw` of train/images, whose pictures have this many sides and classes.
+enum { FABRIC_SIDE = 28, FABRIC_CHANNELS = 3, FABRIC_CLASSES = 10 };
+bool gs_draw_fabrics(uint64_t seed, bool is_second, Problem *problem);
 
 // Noise in the task's shapes: a few short batches, which take no time to make or to train on.
 enum { REHEARSAL_BATCH = 4 };

@@ -6,11 +6,14 @@
 #include "check/runner.h"
 #include "task.h"
 
+typedef struct TrainingReply TrainingReply;
+
 typedef struct {
     const TrainingTask *task;
     const char *source, *object;
     const CheckOptions *options;
     Allowance *allowance; // It also pays for compiling and checking the exercises under this one.
+    TrainingReply **trained; // From gs_judge_training, for gs_judge_training_on_sim and g_free.
 } Trainee;
 
 // Trains to the task's goal on the CPU. If that is reached, *note gives the score.

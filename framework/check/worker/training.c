@@ -1,174 +1,184 @@
-// Runs a train/ exercise: gives `train` a loader and a backend that counts what it does, then asks
-// `predict` about the held-out samples. See ../training/protocol.h.
-#include "worker.h"
-
-#include "autograd/tensor.h"
-#include "check/training/protocol.h"
+// Runs a train/ exercise: calls `train`, learns the network from what `predict` puts on the tape,
+// and computes that on the held-out samples, which the file never sees.
+#include "training.h"
 
 #include <gradschool/task.h>
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static TrainingRequest request;
-static TrainingReply result;
+TrainingRequest training_request;
+TrainingReply training_reply;
+
+static const TrainingRequest *const request = &training_request;
+static TrainingReply *const reply = &training_reply;
+
+static Feed samples, held_out;
 static float *outputs;
-static size_t output_bytes;
-static bool predicting;
 
-static Device device;
-static Callee callees[FUNCTION_COUNT];
-
-// The student's code is in no state to be called again, so the worker only waits to be ended.
-static _Noreturn void conclude(TrainingEnd end)
+static void receive_problem(void)
 {
-    result.end = end;
-    (void)snprintf(result.message, sizeof result.message, "%s", gs_error());
+    receive(&training_request, sizeof training_request);
+    samples = receive_feed(request->count, true);
+    held_out = receive_feed(request->held_out_count, false);
+    outputs = allocate_zeros(sizeof(float) * held_out.count * request->outputs);
+}
+
+static void send_reply(TrainingEnd end)
+{
+    reply->end = end;
+    if (end == TRAINING_FAILED && !*reply->failure)
+        (void)snprintf(reply->failure, sizeof reply->failure, "%s", gs_error());
     send_back(&(Reply){0}, sizeof(Reply));
-    send_back(&result, sizeof result);
-    send_back(outputs, output_bytes);
+    send_back(reply, sizeof *reply);
+    send_back(outputs, sizeof(float) * request->held_out_count * request->outputs);
+}
+
+// The student's code is in no state to be called again.
+void conclude_training(TrainingEnd end)
+{
+    send_reply(end);
     for (char ignored;;)
         receive(&ignored, 1);
 }
 
-static void charge(double operations)
-{
-    result.operations += predicting ? 0 : operations;
-    if (result.operations > request.budget)
-        conclude(TRAINING_OVER_BUDGET);
-}
-
-static void counted_product(Matrix c, Matrix a, Matrix b)
-{
-    charge((double)a.rows * a.cols * b.cols);
-    checked_product(c, a, b);
-}
-
-static void load_function(FunctionId function)
-{
-    if (!*request.objects[function]) {
-        result.needed = function;
-        conclude(TRAINING_NEEDS);
-    }
-    void *object = load_exercise(request.objects[function]);
-    Glue *glue = dlsym(object, "gs_glue");
-    glue->mm = counted_product;
-    glue->gradient_one = gs_gradient_one;
-    glue->gradient_for_parent = gs_gradient_for_parent;
-    glue->gradient_add = gs_gradient_add;
-    FunctionName names = gs_function_names[function];
-    callees[function] = (Callee){dlsym(object, names.name), names.name, names.exercise};
-    if (!callees[function].address)
-        fault("crash", "%s cannot be found.", names.name);
-}
-
-static const Callee *find(Backend *backend, FunctionId function)
-{
-    (void)backend;
-    if (!callees[function].address)
-        load_function(function);
-    charge(OPERATIONS_PER_CALL);
-    return &callees[function];
-}
-
-static void observe(const Callee *callee, const float *values, int n)
-{
-    charge((double)OPERATIONS_PER_VALUE * n);
-    FunctionId function = callee - callees;
-    result.steps += function == FUNCTION_sgd_update || function == FUNCTION_adam_update;
-    if (function != FUNCTION_square_loss_forward && function != FUNCTION_softmax_loss_forward)
-        return;
-    float loss = 0;
-    gs_download(&device, &loss, values, sizeof loss);
-    if (result.loss_count < FIRST_LOSSES)
-        result.losses[result.loss_count++] = loss;
-    if (request.is_rehearsal && result.loss_count == FIRST_LOSSES)
-        conclude(TRAINING_DONE);
-}
-
-static void *zeros(size_t bytes)
-{
-    return memset(allocate(bytes), 0, bytes);
-}
-
-static void *receive_rows(Storage storage, int width, int count)
-{
-    size_t bytes = stored_bytes(storage, width) * count;
-    void *rows = allocate(bytes);
-    receive(rows, bytes);
-    return rows;
-}
-
-// The held-out samples come without labels, and all get the class 0.
-static Loader *receive_loader(int count, bool is_training)
-{
-    Samples samples = {.count = count, .shape = request.shape, .outputs = request.outputs};
-    void *features = receive_rows(request.features, request.inputs, count);
-    void *labels = is_training ? receive_rows(request.labels, request.outputs, count)
-                               : zeros(sizeof(int) * count);
-    samples.pixels = request.features == STORED_PIXELS ? features : NULL;
-    samples.features = samples.pixels ? NULL : features;
-    samples.targets = is_training && request.labels == STORED_FLOATS ? labels : NULL;
-    samples.classes = samples.targets ? NULL : labels;
-    Loader *loader = gs_preload(&device, &samples,
-                                (LoaderOptions){request.batch_size, is_training, request.seed});
-    if (!loader)
-        fault("out-of-memory", "%s", gs_error());
-    free(features);
-    free(labels);
-    return loader;
-}
-
 static bool is_prediction(const Tensor *y, int rows)
 {
-    if (!y && *gs_error())
-        return gs_fail("predict returned NULL after this: %s", gs_error());
     if (!y)
-        return gs_fail("predict returned NULL, as it does if a parameter is NULL. A local variable "
-                       "in train may be hiding the static one of the same name");
-    if (y->size != rows * request.outputs || cols_of(y) != request.outputs)
+        return gs_fail("predict returned NULL. A local variable in train may be hiding the static "
+                       "one of the same name");
+    if (y->size != rows * request->outputs || cols_of(y) != request->outputs)
         return gs_fail("predict gave %s for a batch of %d, where %d×%d was expected",
-                       gs_shape_text(y->shape).text, rows, rows, request.outputs);
+                       gs_shape_text(y->shape).text, rows, rows, request->outputs);
     return y->needs_gradient || gs_fail("what predict returns does not come from any parameter");
 }
 
-static bool predict_all(Model *model, Loader *held_out, __typeof__(predict) *student_predict)
+// Calls predict on a batch of training samples.
+static const Tensor *call_predict(void *object, Tape *tape, int epoch, HostBatch *batch)
 {
-    predicting = true;
-    Tape *tape = gs_tape_new(model);
-    float *next = outputs;
-    for (Batch batch; gs_loader_next(held_out, tape, &batch);) {
-        const Tensor *y = student_predict(tape, batch.x);
-        if (!is_prediction(y, batch.rows) || !gs_read(y, next))
+    int rows = request->batch_size;
+    read_batch(&samples, (BatchPlace){epoch, 0, rows}, batch);
+    Shape shape = {request->shape.rank + 1, {rows}};
+    memcpy(shape.sides + 1, request->shape.sides, sizeof(int) * request->shape.rank);
+    gs_tape_rewind(tape);
+    __typeof__(predict) *student_predict = dlsym(object, "predict");
+    const Tensor *y = student_predict(tape, gs_constant(tape, shape, batch->x));
+    if (!is_prediction(y, rows))
+        conclude_training(TRAINING_FAILED);
+    return y;
+}
+
+static bool are_close(const float *a, const float *b, int n)
+{
+    for (int i = 0; i < n; i++)
+        if (fabsf(a[i] - b[i]) > 1e-2F * (1 + fabsf(a[i])))
             return false;
-        next += y->size;
+    return true;
+}
+
+static bool have_same_constants(const Expression *a, const Expression *b)
+{
+    for (int i = 0; i < a->count; i++)
+        if (i == b->count || a->terms[i].hash != b->terms[i].hash ||
+            a->terms[i].index != b->terms[i].index)
+            return false;
+    return true;
+}
+
+static void describe_network(const Expression *network, const Tensor *y)
+{
+    if (!has_term(network, TERM_FEATURES))
+        reply->seen |= SAW_BATCH_IGNORED;
+    if (is_op(y, "relu"))
+        reply->seen |= SAW_RELU_LAST;
+    if (!count_ops(network, "relu") && !count_ops(network, "max_pool"))
+        reply->seen |= SAW_NO_BEND;
+    if (!count_ops(network, "im2col"))
+        reply->seen |= SAW_NO_CONVOLUTION;
+    if (network->count <= MAX_NETWORK_TERMS) {
+        reply->network.count = network->count;
+        memcpy(reply->network.terms, network->terms, sizeof(Term) * network->count);
     }
-    return gs_loader_finished(held_out);
+}
+
+// Stops the meter, and returns what predict computes. `*model` becomes the one that it does so
+// with.
+static Expression learn_network(void *object, Model **model)
+{
+    static HostBatch batch;
+    Tape *tape = gs_tape_new(*model);
+    const Tensor *y = call_predict(object, tape, 0, &batch);
+    Expression earlier = capture(y, &batch);
+    y = call_predict(object, tape, 1, &batch);
+    stop_meter();
+    Expression network = capture(y, &batch);
+    keep_constants(&network);
+    *model = y->model;
+    record_result(*model, &network);
+    describe_network(&network, y);
+    if (!have_same_constants(&earlier, &network) || has_term(&network, TERM_LABELS))
+        reply->seen |= SAW_PREDICTION_CHANGES;
+    free_expression(&earlier);
+
+    Tape *clean = gs_tape_new(*model);
+    const Tensor *again = clean ? evaluate(&network, clean, &batch) : NULL;
+    if (!again)
+        conclude_training(TRAINING_FAILED);
+    if (!are_close(again->data, y->data, y->size))
+        reply->seen |= SAW_PREDICTION_OFF_TAPE;
+    gs_tape_free(clean);
+    gs_tape_free(tape);
+    return network;
+}
+
+static bool predict_held_out(const Expression *network, Model *model)
+{
+    static HostBatch batch;
+    Tape *tape = gs_tape_new(model);
+    bool ok = tape != NULL;
+    for (int row = 0; ok && row < held_out.count; row += request->batch_size) {
+        read_batch(&held_out, (BatchPlace){0, row, request->batch_size}, &batch);
+        ok = gs_read(evaluate(network, tape, &batch), outputs + row * request->outputs);
+    }
+    gs_tape_free(tape);
+    return ok;
+}
+
+static Model *call_train(void *object)
+{
+    Random random = gs_random(gs_seed_for(request->seed, 1));
+    Loader *loader = student_loader(&samples);
+    __typeof__(train) *student_train = dlsym(object, "train");
+    Model *model = student_train(start_meter(object), loader, &random);
+    if (!model)
+        gs_fail("train returned NULL instead of its model");
+    // A loop that ignores a failed call still returns its model, but the failure is the news.
+    if (!model || (reply->steps == 0 && *reply->failure))
+        conclude_training(TRAINING_FAILED);
+    return model;
 }
 
 void serve_training(void *object)
 {
-    receive(&request, sizeof request);
-    device = (Device){.kernels = kernels, .name = simulator ? "sim" : "cpu"};
-    Backend backend = {.device = &device,
-                       .choices = {"exercises", "vendor", "engine/backprop", ""},
-                       .find = find,
-                       .observe = observe,
-                       .has_engine = true};
-    output_bytes = sizeof(float) * request.held_out_count * request.outputs;
-    outputs = zeros(output_bytes);
-    Loader *loader = receive_loader(request.count, true);
-    Loader *held_out = receive_loader(request.held_out_count, false);
-
-    Random random = gs_random(gs_seed_for(request.seed, 1));
-    Model *model = ((__typeof__(train) *)dlsym(object, "train"))(&backend, loader, &random);
-    if (!model && !*gs_error())
-        gs_fail("train returned NULL instead of its model");
-    // A loop that ignores a failed call still returns its model, but the failure is the news.
-    if (!model || (result.steps == 0 && *gs_error()))
-        conclude(TRAINING_FAILED);
-    conclude(predict_all(model, held_out, dlsym(object, "predict")) ? TRAINING_DONE
-                                                                    : TRAINING_FAILED);
+    receive_problem();
+    if (request->drill.count > 0 && !run_drill(&samples))
+        conclude_training(TRAINING_FAILED);
+    Model *model = call_train(object);
+    if (request->is_rehearsal)
+        conclude_training(TRAINING_DONE);
+    Expression network = learn_network(object, &model);
+    while (predict_held_out(&network, model)) {
+        send_reply(TRAINING_DONE);
+        receive(&(Request){0}, sizeof(Request));
+        free_feed(&samples);
+        free_feed(&held_out);
+        free(outputs);
+        receive_problem();
+        *reply->failure = '\0';
+        model = replay_training(&samples);
+    }
+    conclude_training(TRAINING_FAILED);
 }

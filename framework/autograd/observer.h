@@ -1,0 +1,43 @@
+// How the checker's worker follows a train/ exercise. Every other program has no observer.
+#ifndef AUTOGRAD_OBSERVER_H
+#define AUTOGRAD_OBSERVER_H
+
+#include "backend.h"
+
+#include <gradschool/optimizer.h>
+
+typedef struct {
+    // An op is on the tape, and is about to be computed; or about to send a gradient to an input.
+    void (*forward)(const Tensor *y);
+    void (*flowing_back)(const Tensor *y);
+    // A function of the op set has written these values, on the device.
+    void (*wrote)(const Callee *callee, const float *values, int n);
+    // gs_backward has set the gradients.
+    void (*differentiated)(const Tensor *loss);
+    void (*stepping)(Optimizer *optimizer);
+    void (*stepped)(Optimizer *optimizer);
+    // The program is given the tensor's address; or is about to overwrite its values.
+    void (*exposed)(const Tensor *tensor);
+    void (*overwriting)(const Tensor *tensor);
+    // A public function was given NULL for that argument.
+    void (*given_null)(const char *function, const char *argument);
+    // gs_error() has a new message.
+    void (*failed)(void);
+} Observer;
+
+extern const Observer *gs_observer;
+
+#define GS_NOTIFY(event, ...) (gs_observer ? gs_observer->event(__VA_ARGS__) : (void)0)
+
+// Whether an argument of a public function is there. NULL is how an earlier failure is passed on,
+// so it leaves the message as it is.
+#define GS_GIVEN(argument) gs_is_given(argument, __func__, #argument)
+
+static inline bool gs_is_given(const void *pointer, const char *function, const char *argument)
+{
+    if (!pointer)
+        GS_NOTIFY(given_null, function, argument);
+    return pointer != NULL;
+}
+
+#endif

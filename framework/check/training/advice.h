@@ -1,0 +1,16 @@
+// Says why a training run earns no marks, from what the worker saw it do.
+#ifndef CHECK_TRAINING_ADVICE_H
+#define CHECK_TRAINING_ADVICE_H
+
+#include "score.h"
+
+// Gives the run's outcome a cause. The model missed the goal, or took no step.
+void gs_explain_miss(const TrainingTask *task, const Problem *problem, Score score,
+                     TrainingRun *run);
+
+// The same where the model reached the goal, and a replay, whose score this is, fell short: on the
+// same problem, or on a second one.
+void gs_explain_replay(const TrainingTask *task, Score score, TrainingRun *run);
+void gs_explain_second_problem(const TrainingTask *task, Score score, TrainingRun *run);
+
+#endif

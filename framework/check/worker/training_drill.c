@@ -1,0 +1,61 @@
+// One step on the network that a train/ exercise ended with, from a start of the worker's own. The
+// file has no part in it, so it cannot spare its CUDA kernels the work.
+#include "training.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DRILL_ROWS = 2 };
+static const float ADAM_RATE = 0.003F, SGD_RATE = 0.02F;
+
+// Every parameter and constant of the network becomes a random parameter of the model.
+static void draw_leaves(Expression *network, Model *model)
+{
+    Random random = gs_random(training_request.seed);
+    for (int i = 0; i < network->count; i++) {
+        Term *term = &network->terms[i];
+        if (term->kind != TERM_PARAMETER && term->kind != TERM_CONSTANT)
+            continue;
+        if (term->follows_batch)
+            term->shape.sides[0] = DRILL_ROWS;
+        char name[16];
+        (void)snprintf(name, sizeof name, "%d", i);
+        float bound = sqrtf(3.0F / (float)(term->shape.rank ? term->shape.sides[0] : 1));
+        term->kind = TERM_PARAMETER;
+        term->index = model->count;
+        gs_parameter_uniform(model, name, term->shape, bound, &random);
+    }
+}
+
+static Tensor *loss_of(const Expression *network, Tape *tape, const HostBatch *batch)
+{
+    Tensor *outputs = evaluate(network, tape, batch);
+    Tensor *labels = outputs ? gs_constant(tape, outputs->shape, batch->y) : NULL;
+    if (training_request.drill.uses_softmax)
+        return gs_softmax_loss(tape, outputs, labels);
+    return gs_square_loss(tape, outputs, labels);
+}
+
+bool run_drill(const Feed *feed)
+{
+    static HostBatch batch;
+    Blueprint *drill = &training_request.drill;
+    Expression network = {drill->count, drill->terms, NULL};
+    Model *model = gs_model_new(student_backend());
+    draw_leaves(&network, model);
+    Optimizer *optimizer = drill->uses_adam ? gs_adam(model, (AdamOptions){.rate = ADAM_RATE})
+                                            : gs_sgd(model, (SgdOptions){.rate = SGD_RATE});
+    Tape *tape = gs_tape_new(model);
+    read_batch(feed, (BatchPlace){.rows = DRILL_ROWS}, &batch);
+    Tensor *loss = loss_of(&network, tape, &batch);
+    training_reply.drill_losses[0] = gs_item(loss);
+    if (!gs_backward(tape, loss) || !gs_step(optimizer))
+        return false;
+    loss = loss_of(&network, tape, &batch);
+    training_reply.drill_losses[1] = gs_item(loss);
+    gs_tape_free(tape);
+    gs_optimizer_free(optimizer);
+    gs_model_free(model);
+    return loss != NULL;
+}

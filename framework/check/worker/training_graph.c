@@ -1,0 +1,239 @@
+// Copies a computation off the tape, and computes it again on another batch or model.
+#include "training.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Each op that can stand on a tape here, with the one function that puts it there.
+static const struct {
+    const char *name;
+    Tensor *(*unary)(Tape *, Tensor *);
+    Tensor *(*binary)(Tape *, Tensor *, Tensor *);
+    Tensor *(*windowed)(Tape *, Tensor *, Sliding);
+} OPS[] = {
+    {"add", .binary = gs_add},
+    {"add_bias", .binary = gs_add_bias},
+    {"linear", .binary = gs_linear},
+    {"square_loss", .binary = gs_square_loss},
+    {"softmax_loss", .binary = gs_softmax_loss},
+    {"relu", .unary = gs_relu},
+    {"flatten", .unary = gs_flatten},
+    {"global_average", .unary = gs_global_average},
+    {"log_softmax", .unary = gs_log_softmax},
+    {"argmax", .unary = gs_argmax},
+    {"im2col", .windowed = gs_im2col},
+    {"max_pool", .windowed = gs_max_pool},
+};
+
+static int op_named(const char *name)
+{
+    for (int i = 0; i < (int)(sizeof OPS / sizeof *OPS); i++)
+        if (strcmp(OPS[i].name, name) == 0)
+            return i;
+    fault("crash", "The tape holds an op, %s, that training is not judged with.", name);
+}
+
+bool is_op(const Tensor *tensor, const char *name)
+{
+    return tensor->op && strcmp(tensor->op->name, name) == 0;
+}
+
+typedef struct {
+    Expression expression;
+    const HostBatch *batch;
+    int *places; // For each parameter and then each tensor of the tape: its term, plus one.
+    int parameters, tensors;
+} Capture;
+
+static bool holds(const Tensor *tensor, const float *original, int size, Term *term)
+{
+    float scale = 0, shift = 0;
+    if (tensor->size != size || !is_rescaled(tensor->data, original, size, &scale, &shift))
+        return false;
+    term->scale = scale;
+    term->shift = shift;
+    term->shape.sides[0] = 0;
+    term->follows_batch = true;
+    return true;
+}
+
+// A batch is known by its values, so it may have been copied, reshaped or rescaled on the host.
+static void describe_constant(const Tensor *tensor, const HostBatch *batch, Term *term)
+{
+    term->kind = TERM_CONSTANT;
+    term->shape = tensor->shape;
+    if (!batch)
+        return;
+    int rows = batch->place.rows;
+    bool has_rows = rows > 0 && tensor->shape.rank > 0 && tensor->shape.sides[0] == rows;
+    if (has_rows && holds(tensor, batch->x, rows * training_request.inputs, term))
+        term->kind = TERM_FEATURES;
+    else if (has_rows && holds(tensor, batch->y, rows * training_request.outputs, term))
+        term->kind = TERM_LABELS;
+    else
+        term->hash = hash_bytes(tensor->data, sizeof(float) * tensor->size);
+}
+
+static void describe_op(const Tensor *tensor, Term *term)
+{
+    term->kind = TERM_OP;
+    term->index = op_named(tensor->op->name);
+    const Window *w = tensor->settings;
+    if (OPS[term->index].windowed)
+        term->window = (Sliding){w->kernel_height, w->kernel_width, w->stride_y,
+                                 w->stride_x,      w->pad_top,      w->pad_left};
+}
+
+// For an input of add, whose shape is that of the other.
+static void note_if_follows_batch(Term *term, const HostBatch *batch)
+{
+    if (term->kind == TERM_CONSTANT && term->shape.sides[0] == batch->place.rows)
+        term->follows_batch = true;
+}
+
+static int add_term(Capture *capture, const Tensor *tensor)
+{
+    if (tensor->id < 0 || tensor->id >= (tensor->name ? capture->parameters : capture->tensors))
+        fault("crash", "A tensor is used after its tape was rewound, as gs_loader_next does.");
+    int *place = &capture->places[tensor->id + (tensor->name ? 0 : capture->parameters)];
+    if (*place)
+        return *place - 1;
+    Term term = {.inputs = {-1, -1}};
+    for (int slot = 0; slot < tensor->input_count; slot++)
+        term.inputs[slot] = add_term(capture, tensor->inputs[slot]);
+    if (tensor->op) {
+        describe_op(tensor, &term);
+    } else if (tensor->name) {
+        term.kind = TERM_PARAMETER;
+        term.index = tensor->id;
+        term.shape = tensor->shape;
+    } else {
+        describe_constant(tensor, capture->batch, &term);
+    }
+    Expression *all = &capture->expression;
+    if (is_op(tensor, "add") && capture->batch)
+        for (int slot = 0; slot < 2; slot++)
+            note_if_follows_batch(&all->terms[term.inputs[slot]], capture->batch);
+    all->terms = with_room(all->terms, all->count, sizeof term);
+    all->constants = with_room((void *)all->constants, all->count, sizeof *all->constants);
+    all->terms[all->count] = term;
+    all->constants[all->count] = term.kind == TERM_CONSTANT ? tensor->data : NULL;
+    *place = ++all->count;
+    return *place - 1;
+}
+
+Expression capture(const Tensor *result, const HostBatch *batch)
+{
+    Capture state = {.batch = batch,
+                     .parameters = result->model->count,
+                     .tensors = result->tape ? result->tape->count : 0};
+    state.places = allocate_zeros(sizeof(int) * (state.parameters + state.tensors + 1));
+    add_term(&state, result);
+    free(state.places);
+    return state.expression;
+}
+
+void keep_constants(Expression *expression)
+{
+    for (int i = 0; i < expression->count; i++)
+        if (expression->constants[i])
+            expression->constants[i] = keep_values(
+                expression->constants[i], gs_shape_size(expression->terms[i].shape, "a constant"));
+}
+
+void free_expression(Expression *expression)
+{
+    free(expression->terms);
+    free((void *)expression->constants);
+}
+
+static bool same_term(const Term *a, const Term *b)
+{
+    return a->kind == b->kind && a->index == b->index && a->hash == b->hash &&
+           a->inputs[0] == b->inputs[0] && a->inputs[1] == b->inputs[1] && a->scale == b->scale &&
+           a->shift == b->shift && gs_same_shape(a->shape, b->shape) &&
+           memcmp(&a->window, &b->window, sizeof a->window) == 0;
+}
+
+bool begins_with(const Expression *whole, const Expression *part)
+{
+    for (int i = 0; i < part->count; i++)
+        if (i == whole->count || !same_term(&whole->terms[i], &part->terms[i]))
+            return false;
+    return true;
+}
+
+bool has_term(const Expression *expression, TermKind kind)
+{
+    for (int i = 0; i < expression->count; i++)
+        if (expression->terms[i].kind == (int)kind)
+            return true;
+    return false;
+}
+
+int count_ops(const Expression *expression, const char *name)
+{
+    int count = 0, op = op_named(name);
+    for (int i = 0; i < expression->count; i++)
+        count += expression->terms[i].kind == TERM_OP && expression->terms[i].index == op;
+    return count;
+}
+
+uint64_t outline_of(const Expression *expression)
+{
+    uint64_t outline = 0;
+    for (int i = 0; i < expression->count; i++) {
+        const Term *term = &expression->terms[i];
+        int size = term->kind == TERM_PARAMETER ? gs_shape_size(term->shape, "a parameter") : 0;
+        int op = term->kind == TERM_OP ? term->index : -1;
+        int facts[] = {op, size, term->inputs[0], term->inputs[1]};
+        outline = gs_seed_for(outline, hash_bytes(facts, sizeof facts));
+    }
+    return outline;
+}
+
+static Tensor *from_batch(Tape *tape, const Term *term, const float *original, int rows)
+{
+    Shape shape = term->shape;
+    shape.sides[0] = rows;
+    if (term->scale == 1 && term->shift == 0)
+        return gs_constant(tape, shape, original);
+    int size = gs_shape_size(shape, "a batch");
+    float *values = allocate(sizeof(float) * size);
+    for (int i = 0; i < size; i++)
+        values[i] = term->scale * original[i] + term->shift;
+    Tensor *tensor = gs_constant(tape, shape, values);
+    free(values);
+    return tensor;
+}
+
+static Tensor *apply_op(Tape *tape, const Term *term, Tensor *const *earlier)
+{
+    Tensor *first = earlier[term->inputs[0]];
+    if (OPS[term->index].binary)
+        return OPS[term->index].binary(tape, first, earlier[term->inputs[1]]);
+    if (OPS[term->index].windowed)
+        return OPS[term->index].windowed(tape, first, term->window);
+    return OPS[term->index].unary(tape, first);
+}
+
+Tensor *evaluate(const Expression *expression, Tape *tape, const HostBatch *batch)
+{
+    gs_tape_rewind(tape);
+    Tensor **tensors = allocate(sizeof(Tensor *) * expression->count), *last = NULL;
+    for (int i = 0; i < expression->count; i++) {
+        const Term *term = &expression->terms[i];
+        if (term->kind == TERM_OP)
+            last = apply_op(tape, term, tensors);
+        else if (term->kind == TERM_PARAMETER)
+            last = gs_parameter_at(tape->model, term->index);
+        else if (term->kind == TERM_CONSTANT)
+            last = gs_constant(tape, term->shape, expression->constants[i]);
+        else
+            last = from_batch(tape, term, term->kind == TERM_FEATURES ? batch->x : batch->y,
+                              batch->place.rows);
+        tensors[i] = last;
+    }
+    free((void *)tensors);
+    return last;
+}

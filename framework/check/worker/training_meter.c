@@ -1,0 +1,219 @@
+// Follows a train/ exercise while it runs: loads the op set, charges the budget, keeps the first
+// failure, and passes what happens on to the record.
+#include "training.h"
+
+#include "kernels/sim/source_line.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+
+static TrainingReply *const reply = &training_reply;
+
+static Callee callees[FUNCTION_COUNT];
+static pthread_t own_thread;
+
+// A Linear is charged by its shapes, whether or not it calls mm. This is what it has paid ahead.
+static double prepaid;
+
+static bool is_recording(void)
+{
+    return !training_request.is_rehearsal;
+}
+
+static void note_place(SourcePlace *place)
+{
+    GsSourceLine where;
+    gs_source_line_of_caller(&where);
+    (void)snprintf(place->file, sizeof place->file, "%s", where.file);
+    place->line = where.line;
+}
+
+static void charge(double operations)
+{
+    if (!gs_observer)
+        return;
+    reply->operations += operations;
+    if (reply->operations > training_request.budget)
+        conclude_training(TRAINING_OVER_BUDGET);
+}
+
+// An op may share a product among its threads.
+static void counted_product(Matrix c, Matrix a, Matrix b)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    double operations = (double)a.rows * a.cols * b.cols;
+    pthread_mutex_lock(&lock);
+    charge(fmax(operations - prepaid, 0));
+    prepaid = fmax(prepaid - operations, 0);
+    pthread_mutex_unlock(&lock);
+    checked_product(c, a, b);
+}
+
+static void load_function(FunctionId function)
+{
+    if (!*training_request.objects[function]) {
+        reply->needed = function;
+        conclude_training(TRAINING_NEEDS);
+    }
+    void *object = load_exercise(training_request.objects[function]);
+    Glue *glue = dlsym(object, "gs_glue");
+    glue->mm = counted_product;
+    glue->gradient_one = gs_gradient_one;
+    glue->gradient_for_parent = gs_gradient_for_parent;
+    glue->gradient_add = gs_gradient_add;
+    FunctionName names = gs_function_names[function];
+    callees[function] = (Callee){dlsym(object, names.name), names.name, names.exercise};
+    if (!callees[function].address)
+        fault("crash", "%s cannot be found.", names.name);
+}
+
+static const Callee *find(Backend *backend, FunctionId function)
+{
+    (void)backend;
+    if (!callees[function].address)
+        load_function(function);
+    charge(OPERATIONS_PER_CALL);
+    return &callees[function];
+}
+
+// The order in which threads take their steps would decide the mark.
+static void require_own_thread(void)
+{
+    if (pthread_equal(pthread_self(), own_thread))
+        return;
+    *reply->failure = '\0';
+    gs_fail("the library is called from a second thread. Do all training on the thread that train "
+            "is called on, so that its steps have the same order on every run");
+    conclude_training(TRAINING_FAILED);
+}
+
+static void charge_product(const Tensor *y)
+{
+    require_own_thread();
+    prepaid = is_op(y, "linear") ? (double)y->size * cols_of(y->inputs[0]) : 0;
+    charge(prepaid);
+}
+
+static void on_forward(const Tensor *y)
+{
+    charge_product(y);
+    if (reply->outline || !(is_op(y, "square_loss") || is_op(y, "softmax_loss")))
+        return;
+    Expression loss = capture(y, NULL);
+    reply->outline = outline_of(&loss);
+    free_expression(&loss);
+    if (is_recording()) {
+        note_place(&reply->loss_place);
+        record_first_loss(y);
+    }
+}
+
+static void on_wrote(const Callee *callee, const float *values, int n)
+{
+    prepaid = 0;
+    charge((double)OPERATIONS_PER_VALUE * n);
+    FunctionId function = callee - callees;
+    if (function != FUNCTION_square_loss_forward && function != FUNCTION_softmax_loss_forward)
+        return;
+    if (reply->loss_count < FIRST_LOSSES)
+        kernels->download(&reply->losses[reply->loss_count++], values, sizeof(float));
+    if (training_request.is_rehearsal && reply->loss_count == FIRST_LOSSES)
+        conclude_training(TRAINING_DONE);
+}
+
+static void on_differentiated(const Tensor *loss)
+{
+    require_own_thread();
+    if (is_recording())
+        record_backward(loss);
+}
+
+static void on_stepping(Optimizer *optimizer)
+{
+    require_own_thread();
+    reply->steps++;
+    if (is_recording())
+        record_step(optimizer);
+}
+
+static void on_stepped(Optimizer *optimizer)
+{
+    if (is_recording())
+        record_step_result(optimizer);
+}
+
+static void on_exposed(const Tensor *tensor)
+{
+    (void)tensor;
+    record_host_access();
+}
+
+// The record finds a parameter's new values by itself, and gs_backward refuses ops on its old ones.
+static void on_overwriting(const Tensor *tensor)
+{
+    if (!tensor->name)
+        record_host_access();
+}
+
+// Later failures mostly follow from the first.
+static void on_failed(void)
+{
+    if (*reply->failure)
+        return;
+    (void)snprintf(reply->failure, sizeof reply->failure, "%s", gs_error());
+    note_place(&reply->failure_place);
+}
+
+static void on_given_null(const char *function, const char *argument)
+{
+    if (!*reply->failure)
+        gs_fail("%s was given NULL as its argument `%s`, though no call had failed.\nIs that "
+                "variable set before this line runs? A local variable of the same name, as in "
+                "`Tensor *w = ...`, hides a static one and leaves it NULL",
+                function, argument);
+}
+
+static void noted_download(void *to, const void *from, size_t bytes)
+{
+    record_reading(bytes);
+    kernels->download(to, from, bytes);
+}
+
+Backend *student_backend(void)
+{
+    static Kernels noted;
+    static Device device = {.kernels = &noted};
+    static Backend backend = {.device = &device,
+                              .choices = {"exercises", "vendor", "engine/backprop", ""},
+                              .find = find,
+                              .has_engine = true};
+    noted = *kernels;
+    noted.download = noted_download;
+    device.name = simulator ? "sim" : "cpu";
+    return &backend;
+}
+
+Backend *start_meter(void *object)
+{
+    static const Observer METER = {.forward = on_forward,
+                                   .flowing_back = charge_product,
+                                   .wrote = on_wrote,
+                                   .differentiated = on_differentiated,
+                                   .stepping = on_stepping,
+                                   .stepped = on_stepped,
+                                   .exposed = on_exposed,
+                                   .overwriting = on_overwriting,
+                                   .given_null = on_given_null,
+                                   .failed = on_failed};
+    own_thread = pthread_self();
+    ((Glue *)dlsym(object, "gs_glue"))->mm = counted_product;
+    gs_observer = &METER;
+    return student_backend();
+}
+
+void stop_meter(void)
+{
+    gs_observer = NULL;
+}
