@@ -1,6 +1,6 @@
 // gradschool gradebook: from a download of submissions to the file that the course site imports.
 #include "cli.h"
-#include "kit/class.h"
+#include "kit/gradebook/output.h"
 #include "say.h"
 
 #include <signal.h>
@@ -8,15 +8,16 @@
 enum { MAX_SHARDS = 100000, MAX_SCALE = 1000000, LINES_OF_A_LOG = 10 };
 
 typedef struct {
-    char *out, *assignment, *manifest, *roster, *column, *overrides, *shard, *layout;
-    gboolean merge;
+    char *out, *assignment, *manifest, *roster, *match, *column, *overrides, *shard, *layout;
+    gboolean merge, replace;
     double out_of;
 } Options;
 
 static void options_clear(Options *options)
 {
-    char *texts[] = {options->out,    options->assignment, options->manifest, options->roster,
-                     options->column, options->overrides,  options->shard,    options->layout};
+    char *texts[] = {options->out,       options->assignment, options->manifest,
+                     options->roster,    options->match,      options->column,
+                     options->overrides, options->shard,      options->layout};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -50,14 +51,9 @@ static bool read_shard(const char *text, Batch *batch)
     return ok;
 }
 
-// Its overrides would be another assignment's, and our files would pass for submissions.
-static bool can_write_in(const Class *class, const char *download)
+// Our files would pass for submissions.
+static bool lies_outside(const Class *class, const char *download)
 {
-    g_autofree char *path = g_build_filename(class->out, "gradebook.json", NULL);
-    g_autoptr(json_t) earlier = json_load_file(path, 0, NULL);
-    if (earlier && strcmp(text_at(earlier, "assignment"), class->grading.assignment->name) != 0)
-        return gs_fail("%s is the gradebook of %s: choose another --out", class->out,
-                       text_at(earlier, "assignment"));
     g_autofree char *out = g_canonicalize_filename(class->out, NULL);
     g_autofree char *source = g_canonicalize_filename(download, NULL);
     g_autofree char *inside_out = g_strconcat(out, "/", NULL);
@@ -66,28 +62,66 @@ static bool can_write_in(const Class *class, const char *download)
            gs_fail("--out must lie outside %s", download);
 }
 
-static bool open_class(Class *class, const Options *options, const char *download, Site site)
+static bool open_roster(Class *class, const Options *options)
 {
-    if (!gs_grading_open(&class->grading, options->manifest, options->assignment) ||
-        !can_write_in(class, download) || !gs_class_collect(class, download, site))
+    Roster *roster = &class->roster;
+    const Assignment *assignment = class->grading.assignment;
+    if (options->roster && !gs_roster_read(roster, options->roster, class->site))
         return false;
-    if (options->shard)
-        return true;
-    if (options->overrides && !g_file_test(options->overrides, G_FILE_TEST_EXISTS))
-        return gs_fail("there is no file %s", options->overrides);
-    g_autofree char *usual = g_build_filename(class->out, "overrides.csv", NULL);
-    return (!options->roster ||
-            gs_roster_open(class, options->roster, options->column, options->out_of)) &&
-           gs_overrides_read(class, options->overrides ? options->overrides : usual);
+    if (!gs_class_match(class, options->match) ||
+        (roster->sheet &&
+         !gs_roster_choose_column(roster, assignment->name, options->column, options->out_of > 0)))
+        return gs_fail("%s: %s", options->roster, gs_error());
+    class->out_of = options->out_of > 0 ? options->out_of : roster->maximum;
+    if (class->out_of == 0)
+        class->out_of = gs_assignment_total(assignment);
+    return true;
 }
 
-static void print_summary(const Class *class, const Batch *batch)
+static bool open_class(Class *class, const Options *options, const char *download, Site site)
 {
-    say(STYLE_BOLD, "%s: %u submissions (%s), %u graded now and %u before\n",
-        class->grading.assignment->name, class->handed_in, gs_site_names[class->site],
-        batch->graded, batch->reused);
+    gs_class_start(class);
+    if (!gs_grading_open(&class->grading, options->manifest, options->assignment) ||
+        !lies_outside(class, download) || !gs_output_open(class) ||
+        !gs_class_collect(class, download, site))
+        return false;
+    if (options->overrides && !g_file_test(options->overrides, G_FILE_TEST_EXISTS))
+        return gs_fail("there is no file %s", options->overrides);
+    return options->shard || open_roster(class, options);
+}
+
+static bool settle_marks(Class *class, const Options *options)
+{
+    gs_read_statuses(class);
+    g_autofree char *usual = g_build_filename(class->out, "overrides.csv", NULL);
+    if (!gs_overrides_read(class, options->overrides ? options->overrides : usual))
+        return false;
+    gs_class_mark(class, options->replace);
+    return gs_class_write(class);
+}
+
+static void print_choices(const Class *class)
+{
+    const Roster *roster = &class->roster;
+    say(STYLE_NONE, "Platform: %s\n", gs_site_names[class->site]);
+    if (roster->sheet) {
+        say(STYLE_NONE, "Matched by: the column '%s'\n",
+            gs_roster_heading(roster, roster->match_column));
+        say(STYLE_NONE, "Marks go in: the %scolumn '%s'\n", roster->new_heading ? "new " : "",
+            gs_roster_heading(roster, roster->mark_column));
+    }
+    say(STYLE_NONE, "Scale: the assignment's %g points are %g\n",
+        gs_assignment_total(class->grading.assignment), class->out_of);
+}
+
+static void print_summary(const Class *class, const Batch *batch, bool is_shard)
+{
+    say(STYLE_BOLD, "%s: %u submissions, %u graded now and %u before\n",
+        class->grading.assignment->name, class->works->len, batch->graded, batch->reused);
+    if (!is_shard)
+        print_choices(class);
     for (const NoticeName *kind = gs_notice_names; kind < gs_notice_names + NOTICE_KINDS; kind++) {
-        size_t count = json_array_size(json_object_get(class->notices, kind->key));
+        size_t count = gs_class_count(class, kind - gs_notice_names);
         if (count > 0)
             say(STYLE_YELLOW, "\n%s (%zu)\n", kind->title, count);
         FOR_EACH (line, class->notices, kind->key)
@@ -97,14 +131,11 @@ static void print_summary(const Class *class, const Batch *batch)
 
 static void print_files(const Class *class)
 {
-    const Roster *roster = &class->roster;
     say(STYLE_NONE, "\nMarks out of %g are in %s/marks.csv, beside class.html and feedback/.\n",
-        gs_class_points(class), class->out);
-    if (roster->sheet)
-        say(STYLE_BOLD, "Import %s/import.csv: its column '%s' has them out of %g.\n", class->out,
-            roster->new_heading ? roster->new_heading
-                                : gs_sheet_cell(roster->sheet, 0, roster->mark_column),
-            roster->out_of > 0 ? roster->out_of : gs_class_points(class));
+        gs_assignment_total(class->grading.assignment), class->out);
+    if (class->roster.sheet)
+        say(STYLE_BOLD, "Import %s/import.csv, which has them out of %g.\n", class->out,
+            class->out_of);
 }
 
 static int run(const Options *options, const char *download, Site site, Batch *batch)
@@ -112,11 +143,13 @@ static int run(const Options *options, const char *download, Site site, Batch *b
     g_auto(Class) class = {.out = options->out ? options->out : "gradebook"};
     if (!open_class(&class, options, download, site))
         return cli_failed();
+    if (gs_grading_seed_note(&class.grading))
+        fprintf(stderr, "%s\n", gs_grading_seed_note(&class.grading));
     // A second signal does not wait for the submissions in hand.
     struct sigaction action = {.sa_handler = on_stop, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    bool ok = gs_class_grade(&class, batch) && (options->shard || gs_class_write(&class));
+    bool ok = gs_class_grade(&class, batch) && (options->shard || settle_marks(&class, options));
     terminal_progress_clear();
     if (!ok)
         return cli_failed();
@@ -126,12 +159,14 @@ static int run(const Options *options, const char *download, Site site, Batch *b
             summary, json_pack("{s:i, s:i}", "graded", batch->graded, "reused", batch->reused));
         cli_print_json(summary);
     } else {
-        print_summary(&class, batch);
+        print_summary(&class, batch, options->shard);
         if (!options->shard)
             print_files(&class);
     }
-    json_t *not_graded = json_object_get(class.notices, gs_notice_names[NOT_GRADED].key);
-    return json_array_size(not_graded) > 0 ? EXIT_FAILED : EXIT_SUCCESS;
+    for (Notice kind = 0; kind < UNMATCHED; kind++)
+        if (gs_class_count(&class, kind) > 0)
+            return EXIT_FAILED;
+    return EXIT_SUCCESS;
 }
 
 int command_gradebook(int argc, char **argv)
@@ -141,8 +176,10 @@ int command_gradebook(int argc, char **argv)
         OPTION_ASSIGNMENT(options.assignment),
         OPTION_COURSE(options.manifest),
         TEXT_OPTION("roster", options.roster, "FILE", "The CSV that you exported, to be filled in"),
+        TEXT_OPTION("match", options.match, "NAME", "Its column that says whose a submission is"),
         TEXT_OPTION("column", options.column, "NAME", "Its column for the marks"),
         {"out-of", 0, 0, G_OPTION_ARG_DOUBLE, &options.out_of, "Scale its marks to this", "N"},
+        {"replace", 0, 0, G_OPTION_ARG_NONE, &options.replace, "Replace marks entered in it", NULL},
         TEXT_OPTION("out", options.out, "DIR", "Write here, and not in gradebook/"),
         TEXT_OPTION("overrides", options.overrides, "FILE", "Your own marks, if not in DIR"),
         TEXT_OPTION("layout", options.layout, "NAME", "canvas, moodle or folders, if misjudged"),
@@ -162,6 +199,8 @@ int command_gradebook(int argc, char **argv)
         return cli_misuse("--shard takes I/N, with I from 1 to N, and goes without --merge");
     if (!(options.out_of >= 0 && options.out_of <= MAX_SCALE))
         return cli_misuse("--out-of takes the highest mark, such as 100");
+    if (!options.roster && (options.match || options.replace))
+        return cli_misuse("--match and --replace go with --roster");
     if (common.has_seed)
         return cli_misuse("each student has a seed of their own, so gradebook takes no --seed");
     Site site = options.layout ? SITE_CANVAS : SITE_UNKNOWN;

@@ -2,7 +2,8 @@
 #   make test-release      a release of the whole course, with its own proof
 #   make test-class        a generated class of 300, graded twice
 #   make test-gradescope   the bundle in a minimal system, as that platform runs it; needs root
-$(BUILD)/tests/kit: $(call objects,framework/kit/answers.c)
+$(BUILD)/tests/kit: $(call objects,$(wildcard framework/kit/*.c framework/kit/gradebook/*.c))
+$(BUILD)/tests/kit: private LDLIBS := $(LIBRARY) $(LDLIBS)
 
 GRADESCOPE_ROOT ?= $(BUILD)/gradescope-root
 

@@ -1,11 +1,5 @@
 // gradschool gradebook, on classes of two or three.
-#include "kit.h"
-
-#include <glib/gstdio.h>
-
-#define GRADEBOOK(...)                                                                             \
-    GRADSCHOOL_IN(scratch(""), "gradebook", "--course", small_course(), "--assignment", "one",     \
-                  __VA_ARGS__)
+#include "gradebook.h"
 
 static const char CANVAS[] =
     "\xef\xbb\xbfStudent,ID,SIS User ID,SIS Login ID,Section,Quiz (8),One (9)\r\n"
@@ -13,18 +7,6 @@ static const char CANVAS[] =
     "\"A, \"\"One\"\"\",11,007, a ,\"S\r\n1\",4.50,%s\r\n"
     "\"B, Two\",12,,b,S,,%s\r\n"
     "\"C, Three\",13,,c,S,1e1,%s\r\n";
-
-static const char *half_right(void)
-{
-    return add_with("", "return;");
-}
-
-static const char *listed(Finished run, const char *kind)
-{
-    cr_assert(json_object_get(run.json, kind), "%s%s", run.out, run.err);
-    g_autofree char *text = json_dumps(json_object_get(run.json, kind), 0);
-    return formatted("%s", text);
-}
 
 Test(gradebook, fills_in_a_canvas_export_and_forgets_nobody)
 {
@@ -36,8 +18,9 @@ Test(gradebook, fills_in_a_canvas_export_and_forgets_nobody)
     write_scratch("in/stray.txt", "");
     zip_of("in", "in.zip");
     write_scratch("export.csv", formatted(CANVAS, "", "\"7\"", ""));
-    Finished run = GRADEBOOK("in.zip", "--roster", "export.csv", "--json");
-    cr_assert_eq(run.status, 0, "%s", run.err);
+    Finished run = GRADEBOOK("in.zip", "--roster", "export.csv", "--replace", "--json");
+    cr_assert_eq(run.status, 1, "%s", run.err);
+    assert_contains(listed(run, "unread"), "=cmd<b>_99: ");
     cr_assert_str_eq(read_file(scratch("gradebook/import.csv")),
                      formatted(CANVAS, "100", "50", ""));
     cr_assert_str_eq(listed(run, "late"), "[\"btwo_12\"]");
@@ -47,8 +30,8 @@ Test(gradebook, fills_in_a_canvas_export_and_forgets_nobody)
     assert_contains(listed(run, "changed"), "the roster had 7, and now has 50");
     cr_assert_str_eq(listed(run, "copies"),
                      "[\"aone_11: cpu/add: it has the solution's markers\"]");
-    assert_contains(read_file(scratch("gradebook/marks.csv")), "\n99,'=cmd<b>,0,2,,0\n");
-    assert_contains(read_file(scratch("gradebook/feedback/btwo_12.txt")), "1 of 2 points");
+    assert_contains(read_file(scratch("gradebook/marks.csv")), "\n99,'=cmd<b>,,2,,\n");
+    assert_contains(read_file(scratch("gradebook/feedback/btwo_12.txt")), "50 of 100 points");
     assert_contains(read_file(scratch("gradebook/class.html")), " in add_backward</summary>");
     assert_lacks(read_file(scratch("gradebook/class.html")), "<b>");
     cr_assert_str_eq(read_file(scratch("gradebook/graded/btwo_12/cpu/add.c")), half_right());
@@ -56,13 +39,15 @@ Test(gradebook, fills_in_a_canvas_export_and_forgets_nobody)
     const char *overrides =
         "Student;Exercise;Score;Reason\nb;cpu/add;1,5;regraded\n13;;2;excused\n";
     write_scratch("gradebook/overrides.csv", overrides);
+    write_scratch("export.csv", formatted(CANVAS, "100.00", "50.00", ""));
     run = GRADEBOOK("in.zip", "--roster", "export.csv");
-    assert_contains(run.out, "0 graded now and 3 before");
-    assert_contains(run.out, "btwo (12): 1 in the last run, 1.5 now");
+    assert_contains(run.out, "0 graded now and 2 before");
+    assert_contains(run.out, "B, Two (12): 1 in the last run, 1.5 now");
     cr_assert_str_eq(read_file(scratch("gradebook/import.csv")),
                      formatted(CANVAS, "100", "75", "100"));
     cr_assert_str_eq(read_file(scratch("gradebook/overrides.csv")), overrides);
-    assert_contains(read_file(scratch("gradebook/feedback/btwo_12.txt")), "Your mark is 1.5");
+    assert_contains(read_file(scratch("gradebook/feedback/btwo_12.txt")),
+                    "Your mark is 75 out of 100.");
 
     const char *mistakes[][2] = {
         {"zed,,1", "no student 'zed'"}, {"12,cpu/mm,1", "not an exercise"},
@@ -109,13 +94,32 @@ Test(gradebook, keeps_excels_decimal_comma)
     cr_assert_str_eq(read_file(scratch("gradebook/import.csv")), formatted(sheet, "\"2,5\""));
 }
 
-Test(gradebook, a_submission_with_no_exercise_can_be_replayed)
+Test(gradebook, work_that_cannot_be_read_gets_no_mark_until_the_staff_give_one)
 {
-    write_scratch("in/a_11_900_report.pdf", "");
+    write_scratch("in/aone_11_900_report.pdf", "%PDF-1.4");
+    write_scratch("in/btwo_12_901_work.rar", "Rar!");
+    write_scratch("in/cthree_13_link.html", "<a href=x>");
+    write_scratch("export.csv", formatted(CANVAS, "", "", ""));
+    Finished run = GRADEBOOK("in", "--roster", "export.csv", "--json");
+    cr_assert_eq(run.status, 1);
+    cr_assert_eq(json_array_size(json_object_get(run.json, "unread")), 3, "%s", run.out);
+    cr_assert_str_eq(written("import.csv"), formatted(CANVAS, "", "", ""));
+
+    write_scratch("gradebook/overrides.csv",
+                  "student,exercise,score\n11,,0\n12,cpu/add,1\n13,,2\n");
+    cr_assert_eq(GRADEBOOK("in", "--roster", "export.csv").status, 0);
+    cr_assert_str_eq(written("import.csv"), formatted(CANVAS, "0", "50", "100"));
+}
+
+Test(gradebook, a_mark_can_be_replayed_from_the_files_that_were_graded)
+{
+    write_scratch("in/a_11_900_add.c", formatted("#include \"own.h\"\n%s", half_right()));
+    write_scratch("in/a_11_901_own.h", "// Nothing.\n");
     GRADEBOOK("in");
     Finished run = GRADE("one", scratch("gradebook/graded/a_11"), "--replay",
-                         scratch("gradebook/results/a_11.json"));
+                         scratch("gradebook/results/a_11.json"), "--json");
     cr_assert_eq(run.status, 0, "%s", run.err);
+    assert_score(run, 1);
 }
 
 Test(gradebook, reads_moodles_statuses)
@@ -137,7 +141,7 @@ Test(gradebook, shards_merge_and_a_run_resumes)
 {
     write_scratch("clones/hw-ann/exercises/cpu/add.c", half_right());
     write_scratch("clones/hw-mary-ann/exercises/cpu/add.c", answer("cpu/add.c"));
-    g_mkdir(scratch("clones/hw-zed"), 0700);
+    write_scratch("clones/hw-zed/add.c", read_file("exercises/cpu/add.c"));
     write_scratch("class.csv", "name,email\nA,Ann@example.edu\nM,mary-ann@example.edu\nZ,zed@"
                                "example.edu\nN,n@example.edu");
     cr_assert_eq(GRADEBOOK("clones", "--shard", "3/2").status, 2);
@@ -166,7 +170,7 @@ Test(gradebook, shards_merge_and_a_run_resumes)
 Test(gradebook, an_ambiguous_row_gets_no_mark)
 {
     for (const char **name = (const char *[]){"a", "A", "b", "c", NULL}; *name; name++)
-        write_scratch(formatted("clones/%s/readme", *name), "");
+        write_scratch(formatted("clones/%s/add.c", *name), read_file("exercises/cpu/add.c"));
     write_scratch("class.csv", "login,grade\na,\nb,\nb,\nc,\n");
     Finished run = GRADEBOOK("clones", "--roster", "class.csv", "--json");
     assert_contains(listed(run, "unmatched"), "A: another submission matches");

@@ -45,8 +45,9 @@ static Field field_of(const Csv *csv, Cell cell)
     return (Field){g_strstrip(cell_text(cell)), start - csv->window, end - csv->window};
 }
 
-// The rows from the header on, which is the first that is mostly filled; NULL after gs_fail.
-static GArray *read_rows(Csv *csv, char separator)
+// The rows from the header on, which is the first that is mostly filled and has that many
+// headings at least; NULL after gs_fail.
+static GArray *read_rows(Csv *csv, char separator, int headings)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     g_array_set_clear_func(rows, clear_row);
@@ -57,7 +58,7 @@ static GArray *read_rows(Csv *csv, char separator)
             filled += csv->cells[i].length > 0;
             width = csv->cells[i].length > 0 ? i + 1 : width;
         }
-        if (rows->len == 0 && (filled < 2 || 2 * filled <= width))
+        if (rows->len == 0 && (filled < headings || 2 * filled <= width))
             continue;
         Row row = {g_array_new(FALSE, FALSE, sizeof(Field)), csv->line};
         g_array_set_clear_func(row.fields, clear_field);
@@ -84,7 +85,7 @@ static bool fill(Sheet *sheet, Csv *csv)
 {
     g_autofree char *complaint = NULL;
     for (const char *separator = ",;\t"; *separator; separator++) {
-        g_autoptr(GArray) rows = read_rows(csv, *separator);
+        g_autoptr(GArray) rows = read_rows(csv, *separator, 2);
         if (!rows && !complaint)
             complaint = g_strdup(gs_error());
         if (regular_cells(rows) <= regular_cells(sheet->rows))
@@ -93,8 +94,14 @@ static bool fill(Sheet *sheet, Csv *csv)
         sheet->rows = g_steal_pointer(&rows);
         sheet->separator = *separator;
     }
-    if (!sheet->rows)
-        return gs_fail("%s", complaint ? complaint : "it has no header of two columns or more");
+    if (!sheet->rows && complaint)
+        return gs_fail("%s", complaint);
+    if (!sheet->rows) {
+        sheet->separator = ',';
+        sheet->rows = read_rows(csv, sheet->separator, 1);
+    }
+    if (!sheet->rows || sheet->rows->len == 0)
+        return gs_fail("it is empty");
     sheet->text = g_string_new_len(csv->window, csv->end - csv->window);
     sheet->columns = (int)g_array_index(sheet->rows, Row, 0).fields->len;
     for (int row = 1; row < gs_sheet_rows(sheet); row++)
@@ -158,20 +165,41 @@ int gs_sheet_column(const Sheet *sheet, const char *heading)
     return -1;
 }
 
+int gs_sheet_find(const Sheet *sheet, const char *pattern)
+{
+    for (int column = 0; column < sheet->columns; column++)
+        if (g_regex_match_simple(pattern, gs_sheet_cell(sheet, 0, column),
+                                 G_REGEX_RAW | G_REGEX_CASELESS, 0))
+            return column;
+    return -1;
+}
+
+const char *gs_sheet_under(const Sheet *sheet, int row, const char *heading)
+{
+    return gs_sheet_cell(sheet, row, gs_sheet_column(sheet, heading));
+}
+
+void gs_sheet_lacks_header(Sheet *sheet)
+{
+    Row empty = {g_array_new(FALSE, FALSE, sizeof(Field)), 0};
+    g_array_prepend_val(sheet->rows, empty);
+}
+
 bool gs_sheet_number(const char *text, double *number)
 {
     g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
     *number = g_ascii_strtod(with_point, NULL);
-    return g_regex_match_simple("^[0-9]{0,6}\\.?[0-9]{1,6}\\z", with_point, G_REGEX_RAW, 0);
+    return g_regex_match_simple("^([0-9]{0,6}\\.[0-9]+|[0-9]{1,12})\\z", with_point, G_REGEX_RAW,
+                                0);
 }
 
-bool gs_sheet_write(const Sheet *sheet, int column, char *const *cells, const char *path)
+GString *gs_sheet_filled(const Sheet *sheet, int column, char *const *cells)
 {
-    g_autoptr(GString) out = g_string_new(sheet->has_mark ? "\xef\xbb\xbf" : "");
+    GString *out = g_string_new(sheet->has_mark ? "\xef\xbb\xbf" : "");
     size_t copied = 0;
     for (int row = 0; row < gs_sheet_rows(sheet); row++) {
         const GArray *fields = g_array_index(sheet->rows, Row, row).fields;
-        if (!cells[row])
+        if (!cells[row] || fields->len == 0)
             continue;
         int last = MIN(column, (int)fields->len - 1);
         const Field *field = &g_array_index(fields, Field, last);
@@ -183,5 +211,5 @@ bool gs_sheet_write(const Sheet *sheet, int column, char *const *cells, const ch
         copied = field->end;
     }
     g_string_append_len(out, sheet->text->str + copied, (gssize)(sheet->text->len - copied));
-    return gs_write_file(path, out->str, (gssize)out->len);
+    return out;
 }

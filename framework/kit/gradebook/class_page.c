@@ -2,7 +2,6 @@
 #include "class.h"
 
 #include "base/text.h"
-#include "formats.h"
 
 enum { SHOWN_MISTAKES = 3 };
 
@@ -22,11 +21,11 @@ static const char HEAD[] =
 // A cause in one function, with the first message that it came with.
 typedef struct {
     const json_t *example;
-    const Member *last;
+    const Work *last;
     int students;
 } Mistake;
 
-static void count_finding(GArray *mistakes, const json_t *finding, const Member *member)
+static void count_finding(GArray *mistakes, const json_t *finding, const Work *work)
 {
     guint i = 0;
     for (; i < mistakes->len; i++) {
@@ -38,8 +37,8 @@ static void count_finding(GArray *mistakes, const json_t *finding, const Member 
     if (i == mistakes->len)
         g_array_append_vals(mistakes, &(Mistake){.example = finding}, 1);
     Mistake *mistake = &g_array_index(mistakes, Mistake, i);
-    mistake->students += mistake->last != member;
-    mistake->last = member;
+    mistake->students += mistake->last != work;
+    mistake->last = work;
 }
 
 static int commonest_first(const void *a, const void *b)
@@ -52,9 +51,9 @@ static void append_exercise(GString *page, const Class *class, guint index)
     g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(Mistake));
     int graded = 0, passed = 0, unfinished = 0;
     double sum = 0;
-    for (guint i = 0; i < class->members->len; i++) {
-        const Member *member = class->members->pdata[i];
-        json_t *exercise = json_array_get(json_object_get(member->result, "exercises"), index);
+    for (guint i = 0; i < class->works->len; i++) {
+        const Work *work = class->works->pdata[i];
+        json_t *exercise = json_array_get(json_object_get(work->result, "exercises"), index);
         if (!exercise || has_status(exercise, "error"))
             continue;
         graded++;
@@ -63,7 +62,7 @@ static void append_exercise(GString *page, const Class *class, guint index)
         sum += number_at(exercise, "score");
         FOR_EACH (finding, exercise, "findings")
             if (strcmp(text_at(finding, "cause"), "todo") != 0)
-                count_finding(mistakes, finding, member);
+                count_finding(mistakes, finding, work);
     }
     const Exercise *exercise = class->grading.assignment->exercises->pdata[index];
     gs_append_markup(page,
@@ -85,11 +84,11 @@ char *gs_class_page(const Class *class)
 {
     const Assignment *assignment = class->grading.assignment;
     int marked = 0;
-    double sum = 0, mark = 0;
-    for (guint i = 0; i < class->members->len; i++) {
-        bool has_mark = gs_member_mark(class->members->pdata[i], &mark);
-        marked += has_mark;
-        sum += has_mark ? mark : 0;
+    double sum = 0;
+    for (guint i = 0; i < class->students->len; i++) {
+        const Student *student = class->students->pdata[i];
+        marked += student->has_mark;
+        sum += student->has_mark ? student->mark : 0;
     }
     GString *page = g_string_new(HEAD);
     gs_append_markup(
@@ -97,8 +96,8 @@ char *gs_class_page(const Class *class)
         "<title>%s</title>\n<h1>%s</h1>\n<p>%u submissions and %d marks, with a mean of "
         "%.1f out of %g.\n<table>\n<tr><th>Exercise<th>Passed<th>Unfinished<th>Mean"
         "<th>Commonest mistakes\n",
-        assignment->name, assignment->name, class->handed_in, marked, sum / MAX(marked, 1),
-        gs_class_points(class));
+        assignment->name, assignment->name, class->works->len, marked, sum / MAX(marked, 1),
+        gs_assignment_total(assignment));
     for (guint i = 0; i < assignment->exercises->len; i++)
         append_exercise(page, class, i);
     g_string_append(page, "</table>\n");

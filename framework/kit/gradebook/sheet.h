@@ -1,7 +1,7 @@
 // A small CSV file, such as a course site's export, that can be changed cell by cell. Every other
 // byte of it is written back as it was.
-#ifndef KIT_SHEET_H
-#define KIT_SHEET_H
+#ifndef GRADEBOOK_SHEET_H
+#define GRADEBOOK_SHEET_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -23,11 +23,20 @@ int gs_sheet_line(const Sheet *sheet, int row);
 // The first column with that heading, in any letter case; or -1.
 int gs_sheet_column(const Sheet *sheet, const char *heading);
 
+// The first column whose heading a regular expression finds something in, in any case; or -1.
+int gs_sheet_find(const Sheet *sheet, const char *pattern);
+
+// The cell of the column with that heading.
+const char *gs_sheet_under(const Sheet *sheet, int row, const char *heading);
+
+// For a list with no header: puts an empty one in front, which is never written.
+void gs_sheet_lacks_header(Sheet *sheet);
+
 // Reads "12", "12.5" or "12,5".
 bool gs_sheet_number(const char *text, double *number);
 
-// Writes the sheet with each text in `cells`, one for each row or NULL, in that column, which may
-// be a new last one.
-bool gs_sheet_write(const Sheet *sheet, int column, char *const *cells, const char *path);
+// The sheet's text with each of `cells`, one for each row or NULL, in that column, which may be a
+// new last one.
+GString *gs_sheet_filled(const Sheet *sheet, int column, char *const *cells);
 
 #endif

@@ -1,0 +1,142 @@
+// The record of a run: marks.csv for people, and gradebook.json for programs and the next run.
+#include "class.h"
+
+#include "base/text.h"
+#include "output.h"
+
+static void append_text(GString *table, const char *text)
+{
+    g_autoptr(json_t) line = gs_json_line(text);
+    gs_append_cell(table, json_string_value(line));
+}
+
+static void append_number(GString *table, bool is_known, double number)
+{
+    g_string_append_printf(table, is_known ? ",%.8g" : ",", hundredths(number));
+}
+
+static void append_student(GString *table, const Class *class, const Student *student)
+{
+    const Assignment *assignment = class->grading.assignment;
+    const json_t *result = student->work ? student->work->result : NULL;
+    append_text(g_string_append_c(table, '\n'), student->id);
+    append_text(g_string_append_c(table, ','), student->name);
+    append_number(table, student->has_mark, student->mark);
+    append_number(table, true, gs_assignment_total(assignment));
+    g_string_append(table, student->work && student->work->is_flagged_late ? ",late" : ",");
+    for (guint i = 0; i < assignment->exercises->len; i++) {
+        double score = 0;
+        bool is_known = gs_student_score(
+            student, json_array_get(json_object_get(result, "exercises"), i), &score);
+        append_number(table, is_known, score);
+    }
+}
+
+static bool write_table(Class *class)
+{
+    const GPtrArray *exercises = class->grading.assignment->exercises;
+    g_autoptr(GString) table = g_string_new("id,name,mark,out_of,late");
+    for (guint i = 0; i < exercises->len; i++)
+        g_string_append_printf(table, ",%s", ((Exercise *)exercises->pdata[i])->name);
+    for (guint i = 0; i < class->students->len; i++)
+        append_student(table, class, class->students->pdata[i]);
+    return gs_output_write(class, "marks.csv", g_string_append_c(table, '\n')->str, -1);
+}
+
+static json_t *student_json(const Student *student)
+{
+    const Work *work = student->work;
+    const char *status = "missing";
+    if (work)
+        status = work->result ? text_at(work->result, "status") : "error";
+    return json_pack("{s:o, s:o, s:s, s:o?, s:b, s:b}", "id", gs_json_line(student->id), "name",
+                     gs_json_line(student->name), "status", status, "score",
+                     student->has_mark ? json_real(hundredths(student->mark)) : NULL, "late",
+                     work && work->is_flagged_late, "excused", student->is_excused);
+}
+
+json_t *gs_class_json(const Class *class)
+{
+    const Assignment *assignment = class->grading.assignment;
+    const Roster *roster = &class->roster;
+    json_t *students = json_array();
+    for (guint i = 0; i < class->students->len; i++)
+        json_array_append_new(students, student_json(class->students->pdata[i]));
+    json_t *book = json_pack(
+        "{s:i, s:s, s:f, s:s, s:o?, s:o?, s:f, s:o}", "format", RESULT_FORMAT, "assignment",
+        assignment->name, "max_score", gs_assignment_total(assignment), "platform",
+        gs_site_names[class->site], "matched_by",
+        roster->sheet ? gs_json_line(gs_roster_heading(roster, roster->match_column)) : NULL,
+        "column",
+        roster->sheet ? gs_json_line(gs_roster_heading(roster, roster->mark_column)) : NULL,
+        "out_of", class->out_of, "students", students);
+    json_object_update(book, class->notices);
+    return book;
+}
+
+// From each student's id to their name and mark, of those who have one.
+static json_t *marks_in(const json_t *book)
+{
+    json_t *marks = json_object();
+    FOR_EACH (student, book, "students")
+        if (json_is_number(json_object_get(student, "score")))
+            json_object_set(marks, text_at(student, "id"), student);
+    return marks;
+}
+
+static void note_changes(Class *class, const json_t *earlier)
+{
+    g_autoptr(json_t) book = gs_class_json(class), now = marks_in(book), then = marks_in(earlier);
+    g_autoptr(json_t) either = json_copy(then);
+    json_object_update(either, now);
+    const char *id = NULL;
+    json_t *student = NULL;
+    json_object_foreach(either, id, student)
+    {
+        json_t *before = json_object_get(then, id), *after = json_object_get(now, id);
+        g_autofree char *was =
+            g_strdup_printf(before ? "%g" : "no mark", number_at(before, "score"));
+        g_autofree char *is = g_strdup_printf(after ? "%g" : "no mark", number_at(after, "score"));
+        if (strcmp(was, is) != 0)
+            gs_class_notice(class, CHANGED, "%s (%s): %s in the last run, %s now",
+                            text_at(student, "name"), id, was, is);
+    }
+}
+
+// The likeliest cause is a forgotten --assignment, which would lower every mark.
+static void note_absent_exercises(Class *class)
+{
+    const Assignment *assignment = class->grading.assignment;
+    int absent = 0;
+    for (guint i = 0; i < assignment->exercises->len; i++) {
+        bool seen = false;
+        for (guint j = 0; j < class->works->len; j++) {
+            const Work *work = class->works->pdata[j];
+            json_t *exercise = json_array_get(json_object_get(work->result, "exercises"), i);
+            seen |= json_object_get(json_object_get(work->result, "files"),
+                                    text_at(exercise, "name")) &&
+                    !has_status(exercise, "todo");
+        }
+        absent += !seen;
+    }
+    if (absent > 0)
+        gs_class_notice(class, LOOK,
+                        "nobody did %d of the %u exercises of '%s': is that the assignment?",
+                        absent, assignment->exercises->len, assignment->name);
+}
+
+bool gs_class_write(Class *class)
+{
+    note_absent_exercises(class);
+    if (class->earlier)
+        note_changes(class, class->earlier);
+    if (!gs_output_begin(class) || !gs_evidence_write(class) || !gs_feedback_write(class) ||
+        !gs_import_write(class) || !write_table(class))
+        return false;
+    g_autofree char *page = gs_class_page(class);
+    g_autoptr(json_t) book = gs_class_json(class);
+    json_object_set(book, "memory", class->memory);
+    g_autofree char *text = gs_json_text(book);
+    return gs_output_write(class, "class.html", page, -1) &&
+           gs_output_write(class, "gradebook.json", text, -1) && gs_output_sweep(class);
+}

@@ -1,0 +1,181 @@
+// A class at one assignment: what was handed in, whose it is, and what becomes of the marks.
+#ifndef GRADEBOOK_CLASS_H
+#define GRADEBOOK_CLASS_H
+
+#include "kit/grading.h"
+#include "roster.h"
+
+#include <math.h>
+
+// What was handed in together, by one student or for a group.
+typedef struct {
+    char *id; // Canvas's user, Moodle's participant or group, or the folder. It fixes the seed.
+    char *name;
+    char *key;              // Both, as one name for a file.
+    char *upload;           // The path in the download that feedback can go back under.
+    bool is_flagged_late;   // By the course site.
+    GPtrArray *entries;     // Emptied once they have been read.
+    Submission *submission; // NULL until then.
+    json_t *result;         // NULL if there is none yet.
+    GArray *rows;           // Of int: those of the roster that it matches.
+    bool is_of_group;       // The download or the roster says so, and then it may match several.
+} Work;
+
+// A row of the roster, or whoever handed in work that matches none.
+typedef struct {
+    char *id, *name;
+    char *key;         // For their files.
+    int row;           // 0 for none.
+    Work *work;        // NULL if they handed nothing in.
+    json_t *overrides; // From an exercise's name, or "" for the total, to an object: `reason`, and
+                       // `score` or `change`.
+    bool has_mark;
+    double mark;  // In the assignment's points, and not rounded.
+    bool is_kept; // The mark is one that somebody entered in the roster.
+    bool is_excused;
+} Student;
+
+// Each is a list that the instructor should read. Nobody in the first ones has a mark yet.
+typedef enum {
+    NOT_GRADED,
+    UNREAD,
+    UNMATCHED,
+    MISSING,
+    LATE,
+    LOOK,
+    COPIES,
+    OVERRIDDEN,
+    KEPT,
+    CHANGED,
+    NOTICE_KINDS,
+} Notice;
+
+typedef struct {
+    const char *key, *title;
+} NoticeName;
+
+extern const NoticeName gs_notice_names[NOTICE_KINDS];
+
+typedef struct Output Output;
+
+typedef struct {
+    Grading grading;
+    const char *out;
+    Output *output;
+    Site site;           // Of the download.
+    GPtrArray *works;    // By key.
+    GPtrArray *students; // Those who handed in, and then those who did not.
+    Roster roster;
+    double out_of;   // The scale of the marks that are imported, and of the feedback.
+    json_t *earlier; // The last run's gradebook.json, or NULL.
+    json_t *memory;  // What the next run must know of this one and those before.
+    json_t *notices; // From each kind's key to an array of lines.
+} Class;
+
+// class.c
+
+void gs_class_start(Class *class);
+void gs_class_clear(Class *class);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Class, gs_class_clear)
+
+Work *gs_class_add_work(Class *class, const char *id, const char *name);
+
+// `work` may be NULL. With `is_own`, the student's files are named as that work is.
+Student *gs_class_add_student(Class *class, const char *id, int row, Work *work, bool is_own);
+
+void gs_class_notice(Class *class, Notice kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+size_t gs_class_count(const Class *class, Notice kind);
+
+// The object of that name in the class's memory, which is made if there is none.
+json_t *gs_class_memory(Class *class, const char *name);
+
+// The nudge keeps a half, such as 1.005, from being rounded down for its binary form.
+static inline double hundredths(double number)
+{
+    return round(100 * number + 1e-7) / 100;
+}
+
+// download.c
+
+// Sorts a download's files into works. `site` may be SITE_UNKNOWN.
+bool gs_class_collect(Class *class, const char *download, Site site);
+
+// matching.c
+
+// Makes the students, from the roster if there is one. Stops if the evidence of whose a work is
+// conflicts, unless `column`, which may be NULL, is to decide alone.
+bool gs_class_match(Class *class, const char *column);
+
+// clones.c
+
+// Finds the rows of works that are folders. `column` is the one to use, or -1.
+bool gs_match_folders(Class *class, int column);
+
+// lookup.c
+
+// The students that an instructor's word stands for: one, by an id, a name, a login or an address,
+// or all who share a group's work. With `ids_first`, an id is taken even if it is another student's
+// number too. Returns NULL after gs_fail.
+GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first);
+
+// times.c
+
+void gs_read_statuses(Class *class);
+
+// overrides.c
+
+bool gs_overrides_read(Class *class, const char *path);
+
+// batch.c
+
+typedef struct {
+    guint shard, shards; // Only every shards-th work is taken, from number shard - 1.
+    char **merged;       // If not NULL, nothing is graded: results come from these folders too.
+    int threads;
+    volatile int *stop; // Once this is set, no result is kept and none is begun.
+    void (*progress)(guint done, guint all);
+    guint graded, reused; // Set by gs_class_grade.
+} Batch;
+
+// Gives the works their results. One that `out` has for the same inputs is not made again.
+bool gs_class_grade(Class *class, Batch *batch);
+
+// marks.c
+
+// Works out each student's mark. One that was entered in the roster stays, unless `replaces`.
+void gs_class_mark(Class *class, bool replaces);
+
+// An exercise of the student's result, with any override. False if it has no score.
+bool gs_student_score(const Student *student, const json_t *exercise, double *score);
+
+// So many of the assignment's points, on the scale of the import.
+double gs_class_scaled(const Class *class, double points);
+
+// The student's mark as it is imported.
+double gs_student_imported(const Class *class, const Student *student);
+
+// import.c
+
+// Takes a mark that a person entered in the student's cell of the roster in place of ours.
+void gs_keep_entered_mark(Class *class, Student *student, bool replaces);
+bool gs_import_write(Class *class);
+
+// feedback.c
+
+bool gs_feedback_write(Class *class);
+
+// book.c
+
+// Writes all that the folder gets once the marks are known, and adds the remaining notices.
+bool gs_class_write(Class *class);
+json_t *gs_class_json(const Class *class);
+
+// evidence.c
+
+// Writes the files that were graded and the starters, and lists what looks copied.
+bool gs_evidence_write(Class *class);
+
+// class_page.c
+char *gs_class_page(const Class *class);
+
+#endif

@@ -1,0 +1,81 @@
+// Finds the student that an instructor has named in a file of their own.
+#include "class.h"
+
+#include "spelling.h"
+
+#include <gradschool/error.h>
+
+typedef bool (*Test)(const Class *class, const Student *student, const char *word);
+
+static bool has_id(const Class *class G_GNUC_UNUSED, const Student *student, const char *word)
+{
+    return gs_same_text(student->id, word) || gs_same_text(student->key, word);
+}
+
+static bool is_in_cell(const Roster *roster, int row, int column, const char *word)
+{
+    const char *cell = gs_sheet_cell(roster->sheet, row, column);
+    g_autofree char *login = g_strndup(cell, strcspn(cell, "@"));
+    if (!gs_same_text(cell, word) && !gs_same_text(login, word))
+        return false;
+    // A number under an unknown heading could as well be a mark.
+    double number = 0;
+    ColumnKind kind = gs_roster_column_kind(roster, column);
+    return kind == COLUMN_OWN || (kind == COLUMN_UNKNOWN && !gs_sheet_number(word, &number));
+}
+
+static bool goes_by(const Class *class, const Student *student, const char *word)
+{
+    const Work *work = student->work;
+    if (has_id(class, student, word) || gs_same_text(student->name, word) ||
+        (work && strcmp(work->key, student->key) == 0 && gs_same_text(work->name, word)))
+        return true;
+    for (int column = 0; student->row && column < gs_sheet_columns(class->roster.sheet); column++)
+        if (is_in_cell(&class->roster, student->row, column, word))
+            return true;
+    return false;
+}
+
+// "Ann Lee" for the roster's "Lee, Ann".
+static bool has_name(const Class *class G_GNUC_UNUSED, const Student *student, const char *word)
+{
+    g_autofree char *name = gs_name_squeezed(student->name, false);
+    g_autofree char *other = gs_name_squeezed(word, false);
+    return strchr(word, ' ') && gs_names_agree(name, other);
+}
+
+static bool is_in_group(const Class *class, const Student *student, const char *word)
+{
+    const Work *work = student->work;
+    if (!work || !work->is_of_group)
+        return false;
+    return gs_same_text(work->key, word) || gs_same_text(work->name, word) ||
+           gs_same_text(
+               gs_sheet_cell(class->roster.sheet, student->row, class->roster.match_column), word);
+}
+
+static GPtrArray *passing(const Class *class, Test test, const char *word)
+{
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; *word && i < class->students->len; i++)
+        if (test(class, class->students->pdata[i], word))
+            g_ptr_array_add(found, class->students->pdata[i]);
+    return found;
+}
+
+GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first)
+{
+    const Test tests[] = {has_id, is_in_group, goes_by, has_name};
+    for (size_t i = ids_first ? 0 : 1; i < G_N_ELEMENTS(tests); i++) {
+        g_autoptr(GPtrArray) found = passing(class, tests[i], word);
+        if (found->len > 1 && tests[i] != is_in_group) {
+            gs_fail("'%s' could be %s or %s: use one of those", word,
+                    ((Student *)found->pdata[0])->key, ((Student *)found->pdata[1])->key);
+            return NULL;
+        }
+        if (found->len > 0)
+            return g_steal_pointer(&found);
+    }
+    gs_fail("there is no student '%s'", word);
+    return NULL;
+}
