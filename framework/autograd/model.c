@@ -25,6 +25,7 @@ Model *gs_model_new(Backend *backend)
         free(model);
         return NULL;
     }
+    GS_NOTIFY(model_made, model);
     return model;
 }
 
@@ -32,6 +33,7 @@ void gs_model_free(Model *model)
 {
     if (!model)
         return;
+    GS_NOTIFY(model_freed, model);
     for (int i = 0; i < model->count; i++)
         free(model->parameters[i]);
     free(model->parameters);

@@ -7,6 +7,8 @@
 #include <gradschool/optimizer.h>
 
 typedef struct {
+    void (*model_made)(const Model *model);
+    void (*model_freed)(const Model *model);
     // An op is on the tape, and is about to be computed; or about to send a gradient to an input.
     void (*forward)(const Tensor *y);
     void (*flowing_back)(const Tensor *y);

@@ -29,6 +29,9 @@ Test(causes, the_librarys_first_complaint_is_shown_with_its_line)
     expect_of("\"b0\"", "\"w0\"", "training-error", "already has a parameter named 'w0'");
     expect_line("sine", "b[0] = gs_parameter_uniform");
     expect_of("GS_SHAPE(1, HIDDEN)", "GS_SHAPE(HIDDEN, 1)", "training-error", "32×1 and 32×1");
+    expect_of("predict(tape, batch.x)", "gs_log_softmax(tape, predict(tape, batch.x))",
+              "training-error", "has no gradient");
+    expect_line("sine", "gs_backward(tape, loss)");
     expect_of("gs_backward(tape, loss);", "", "training-error", "call gs_backward first");
     expect_of(
         "gs_step(optimizer);",
@@ -55,13 +58,28 @@ Test(causes, the_network_is_read_from_the_tape)
     expect_of("b[1], false", "b[1], true", "relu-last", "negative");
     expect_of("float rate =",
               "write_fit(model); float rate =", // Nothing has been fitted, so it writes zeros.
-              "zero-start", "starts at zero");
+              "zero-start", "start at zero");
 }
 
 Test(causes, the_loop_is_read_from_the_steps)
 {
     expect_of("(float)(10 - epoch) / 10", "((9 - epoch) / 10)", "zero-rate", "integer");
     expect_of("gs_step(optimizer);\n        }", "}\ngs_step(optimizer);", "few-steps", "inside");
+    expect_of("gs_step(optimizer);", "gs_step(optimizer); break;", "few-steps", "64 batches");
     expect_of("gs_step(optimizer);", "gs_step(optimizer); gs_loader_start(loader, epoch);",
               "over-budget", "same batch");
+}
+
+Test(causes, the_model_must_be_the_trained_one)
+{
+    const char *end = "return model; // Trained.";
+    expect_of(end, "gs_model_free(model); return model;", "training-error", "frees the model");
+    expect_of(end, "return make_model(backend, random);", "not-trained", "second time");
+}
+
+Test(causes, a_large_first_loss_blames_the_weights)
+{
+    edit("train/images.c", "3.0F / inputs", "3.0F * inputs");
+    edit("train/images.c", "EPOCHS = 4", "EPOCHS = 2");
+    expect_finding("images", "large-start", "start too large", 0);
 }

@@ -1,5 +1,7 @@
 #include "advice.h"
 
+#include <math.h>
+
 typedef struct {
     Sighting sighting;
     bool is_at_loss; // The finding points at the line that computes the loss.
@@ -27,12 +29,16 @@ static const Explanation FATAL[] = {
     {SAW_LOSS_WITHOUT_LABELS, true, "wrong-loss",
      "The loss does not depend on the labels of the loader's batch. Does it compare the prediction "
      "with batch.y?"},
+    {SAW_OTHER_MODEL, false, "not-trained",
+     "The parameters that predict uses belong to a model that took no step. Is the model made a "
+     "second time, after training?"},
     {SAW_OTHER_NETWORK, false, "other-network",
      "predict has other layers than the network that the loss came from. Call predict in the "
      "training loop, so that the network that is trained is the one that is judged."},
-    {SAW_ZERO_START, false, "zero-start",
-     "Every parameter starts at zero, so no gradient reaches the weights. Start them at random. If "
-     "you meant to, is the bound an integer division, such as 6 / n?"},
+    {SAW_ZERO_WEIGHTS, false, "zero-start",
+     "A layer's weights start at zero, and no gradient has moved them. Start them at random. If "
+     "you "
+     "meant to, is the bound an integer division, such as 6 / n?"},
 };
 
 static const Explanation SOFTMAX_ON_NUMBERS = {
@@ -94,6 +100,11 @@ static bool explain_from_loop(const TrainingTask *task, const Problem *problem, 
                        "gs_backward replaces the gradients of the last. Is gs_step inside the loop "
                        "over batches?",
                        line, reply->batches_trained_on, steps);
+    else if (steps < epoch)
+        gs_outcome_set(outcome, "few-steps",
+                       "%s\nIt made %d steps, and one pass over the data has %d batches. Does each "
+                       "epoch loop until gs_loader_next returns false?",
+                       line, steps, epoch);
     else if (steps == epoch)
         gs_outcome_set(outcome, "one-epoch",
                        "%s\nIt made %d steps, which is one pass over the data. If you meant more, "
@@ -117,6 +128,11 @@ static void explain_from_score(const TrainingTask *task, Score score, const char
             line, steps);
     else if ((task->shape.rank > 1 && explain(&DENSE, line, run)) || explain(&LINEAR, line, run))
         return;
+    else if (task->has_classes && run->reply.losses[0] > 10 * log(task->outputs))
+        gs_outcome_set(outcome, "large-start",
+                       "%s\nIts first loss was %.3g, where a guess has %.2g. The weights start too "
+                       "large: does each bound fall with the layer's number of inputs?",
+                       line, run->reply.losses[0], log(task->outputs));
     else if (!learnt)
         gs_outcome_set(outcome, "learnt-nothing",
                        "%s\nAfter %d steps that is little or no better than a guess. Is the rate "

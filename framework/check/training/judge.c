@@ -53,38 +53,41 @@ static TrainingRun rehearse(Stage *stage)
     return gs_stage_run(stage, &noise, true);
 }
 
-// Replays the run. False if that misses the goal, and then the run's outcome has a cause.
-static bool holds_in_replay(Stage *stage, const Problem *problem, double goal, TrainingRun *run,
-                            void (*explain)(const TrainingTask *, Score, TrainingRun *))
+// If the replay does not reach its end, the run's outcome gets a cause.
+static Score score_of_replay(Stage *stage, const Problem *problem, TrainingRun *run)
 {
-    const TrainingTask *task = stage->trainee->task;
     g_auto(TrainingRun) replay = gs_stage_replay(stage, problem);
-    Score score = gs_score(problem, replay.outputs);
     if (replay.outcome.cause)
         gs_outcome_set(&run->outcome, replay.outcome.cause,
                        "%s\nThis was while the checker did its steps again.",
                        replay.outcome.message);
-    else if (!gs_reaches(task, score, goal))
-        explain(task, score, run);
-    return !run->outcome.cause;
+    return gs_score(problem, replay.outputs);
 }
 
 // Whatever the host has worked out from the samples is of no use on others. So steps that also
-// solve a second problem have done the work themselves.
+// solve a second problem have done the work themselves. Where they only come near its goal, the
+// first problem's goal must not have been reached by writes that the record does not show.
 static void require_training(Stage *stage, const Problem *problem, TrainingRun *run)
 {
     const TrainingTask *task = stage->trainee->task;
-    if ((run->reply.seen & SAW_HOST_ACCESS) &&
-        !holds_in_replay(stage, problem, task->goal, run, gs_explain_replay))
-        return;
     bool began_solved = !task->has_classes && run->reply.losses[0] <= gs_second_goal(task);
     if ((run->reply.seen & SAW_PLAIN_LOOP) && !began_solved)
         return;
     g_auto(Problem) second = {0};
-    if (task->draw(stage->trainee->options->seed, true, &second))
-        holds_in_replay(stage, &second, gs_second_goal(task), run, gs_explain_second_problem);
-    else
+    if (!task->draw(stage->trainee->options->seed, true, &second)) {
         gs_outcome_set(&run->outcome, "error", "%s", gs_error());
+        return;
+    }
+    Score on_second = score_of_replay(stage, &second, run);
+    if (run->outcome.cause || gs_reaches(task, on_second, task->goal))
+        return;
+    if (run->reply.seen & SAW_HOST_ACCESS) {
+        Score on_first = score_of_replay(stage, problem, run);
+        if (!run->outcome.cause && !gs_reaches(task, on_first, task->goal))
+            gs_explain_replay(task, on_first, run);
+    }
+    if (!run->outcome.cause && !gs_reaches(task, on_second, gs_second_goal(task)))
+        gs_explain_second_problem(task, on_second, run);
 }
 
 static TrainingRun train_and_score(Stage *stage, char **note)

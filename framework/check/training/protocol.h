@@ -82,10 +82,11 @@ typedef enum {
     SAW_LOSS_WITHOUT_LABELS = 1 << 8,
     SAW_CONSTANT_LOGITS = 1 << 9, // Beside labels that depend on parameters.
     SAW_SOFTMAX_LOSS = 1 << 10,
-    SAW_ZERO_START = 1 << 11, // Two or more weight matrices, all of them zero.
-    SAW_NO_BEND = 1 << 12,    // predict is linear in x.
+    SAW_ZERO_WEIGHTS = 1 << 11, // Those of a Linear, after training.
+    SAW_NO_BEND = 1 << 12,      // predict is linear in x.
     SAW_RELU_LAST = 1 << 13,
     SAW_NO_CONVOLUTION = 1 << 14,
+    SAW_OTHER_MODEL = 1 << 15, // No step has moved the parameters that predict uses.
 } Sighting;
 
 typedef struct {

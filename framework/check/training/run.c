@@ -7,7 +7,7 @@
 #include <gradschool/error.h>
 
 // A run that never ends leaves time to look for the exercise that is to blame.
-static const double REHEARSAL_SECONDS = 2, BLAMING_SECONDS = 5;
+static const double REHEARSAL_SECONDS = 3, BLAMING_SECONDS = 5;
 
 Stage *gs_stage_new(const Trainee *trainee, Place place)
 {
@@ -204,9 +204,8 @@ TrainingRun gs_stage_run(Stage *stage, const Problem *problem, bool is_rehearsal
 
 TrainingRun gs_stage_replay(Stage *stage, const Problem *problem)
 {
-    // A replay is no longer than the run, which has ended, so it may have all the time that is
-    // left.
-    stage->trainee->allowance->reserved = 0;
+    // The replay is the checker's own work, so the allowance does not pay for it.
+    stage->runner.allowance = NULL;
     TrainingRun run = {0};
     call_worker(stage, problem, stage->trainee->task->cpu_seconds, &run);
     explain_end(stage, &run);

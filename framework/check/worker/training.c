@@ -88,10 +88,21 @@ static bool have_same_constants(const Expression *a, const Expression *b)
     return true;
 }
 
+static bool is_all_zero(const Tensor *tensor)
+{
+    for (int i = 0; i < tensor->size; i++)
+        if (tensor->data[i] != 0)
+            return false;
+    return true;
+}
+
 static void describe_network(const Expression *network, const Tensor *y)
 {
     if (!has_term(network, TERM_FEATURES))
         reply->seen |= SAW_BATCH_IGNORED;
+    for (const Tensor *op = y; op; op = op->previous)
+        if (is_op(op, "linear") && op->inputs[1]->name && is_all_zero(op->inputs[1]))
+            reply->seen |= SAW_ZERO_WEIGHTS;
     if (is_op(y, "relu"))
         reply->seen |= SAW_RELU_LAST;
     if (!count_ops(network, "relu") && !count_ops(network, "max_pool"))
@@ -153,8 +164,12 @@ static Model *call_train(void *object)
     Loader *loader = student_loader(&samples);
     __typeof__(train) *student_train = dlsym(object, "train");
     Model *model = student_train(start_meter(object), loader, &random);
-    if (!model)
+    if (!model) {
         gs_fail("train returned NULL instead of its model");
+    } else if (was_just_freed(model)) {
+        gs_fail("train frees the model that it returns, and predict still needs its parameters");
+        model = NULL;
+    }
     // A loop that ignores a failed call still returns its model, but the failure is the news.
     if (!model || (reply->steps == 0 && *reply->failure))
         conclude_training(TRAINING_FAILED);

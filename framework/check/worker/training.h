@@ -25,6 +25,8 @@ _Noreturn void conclude_training(TrainingEnd end);
 Backend *start_meter(void *object);
 void stop_meter(void);
 
+bool was_just_freed(const Model *model);
+
 // The same op set, where nothing is charged or recorded.
 Backend *student_backend(void);
 

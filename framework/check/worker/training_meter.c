@@ -5,14 +5,19 @@
 #include "kernels/sim/source_line.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+
+enum { MAX_FRAMES = 64 };
 
 static TrainingReply *const reply = &training_reply;
 
 static Callee callees[FUNCTION_COUNT];
 static pthread_t own_thread;
+static Dl_info train_file;
+static const Model *last_freed;
 
 // A Linear is charged by its shapes, whether or not it calls mm. This is what it has paid ahead.
 static double prepaid;
@@ -22,12 +27,21 @@ static bool is_recording(void)
     return !training_request.is_rehearsal;
 }
 
+// The innermost line of the train/ file. A failure may arise under it, in the student's engine.
 static void note_place(SourcePlace *place)
 {
-    GsSourceLine where;
-    gs_source_line_of_caller(&where);
-    (void)snprintf(place->file, sizeof place->file, "%s", where.file);
-    place->line = where.line;
+    void *frames[MAX_FRAMES];
+    int count = backtrace(frames, MAX_FRAMES);
+    for (int i = 0; i < count; i++) {
+        Dl_info info;
+        GsSourceLine where;
+        if (dladdr(frames[i], &info) && info.dli_fbase == train_file.dli_fbase &&
+            gs_source_line_at(frames[i], &where)) {
+            (void)snprintf(place->file, sizeof place->file, "%s", where.file);
+            place->line = where.line;
+            return;
+        }
+    }
 }
 
 static void charge(double operations)
@@ -94,6 +108,22 @@ static void charge_product(const Tensor *y)
     require_own_thread();
     prepaid = is_op(y, "linear") ? (double)y->size * cols_of(y->inputs[0]) : 0;
     charge(prepaid);
+}
+
+static void on_model_made(const Model *model)
+{
+    if (model == last_freed)
+        last_freed = NULL;
+}
+
+static void on_model_freed(const Model *model)
+{
+    last_freed = model;
+}
+
+bool was_just_freed(const Model *model)
+{
+    return model == last_freed;
 }
 
 static void on_forward(const Tensor *y)
@@ -197,7 +227,9 @@ Backend *student_backend(void)
 
 Backend *start_meter(void *object)
 {
-    static const Observer METER = {.forward = on_forward,
+    static const Observer METER = {.model_made = on_model_made,
+                                   .model_freed = on_model_freed,
+                                   .forward = on_forward,
                                    .flowing_back = charge_product,
                                    .wrote = on_wrote,
                                    .differentiated = on_differentiated,
@@ -208,6 +240,7 @@ Backend *start_meter(void *object)
                                    .given_null = on_given_null,
                                    .failed = on_failed};
     own_thread = pthread_self();
+    dladdr(dlsym(object, "train"), &train_file);
     ((Glue *)dlsym(object, "gs_glue"))->mm = counted_product;
     gs_observer = &METER;
     return student_backend();

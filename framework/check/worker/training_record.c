@@ -39,14 +39,6 @@ static uint64_t hash_of(const Tensor *parameter)
     return hash_bytes(parameter->data, sizeof(float) * parameter->size);
 }
 
-static bool is_all_zero(const Tensor *parameter)
-{
-    for (int i = 0; i < parameter->size; i++)
-        if (parameter->data[i] != 0)
-            return false;
-    return true;
-}
-
 static void record_values(ModelRecord *model, const Tensor *parameter, uint64_t hash)
 {
     if (first_loss)
@@ -56,6 +48,7 @@ static void record_values(ModelRecord *model, const Tensor *parameter, uint64_t 
     for (event.checkpoint = record->checkpoint_count; event.checkpoint-- > 0;) {
         if (record->checkpoints[event.checkpoint].hash == hash) {
             record->checkpoints[event.checkpoint].is_restored = true;
+            model->has_restored = true;
             add_event(event);
             return;
         }
@@ -79,8 +72,7 @@ static ModelRecord *catch_up(Model *model)
         bool is_new = i == known->count;
         if (is_new) {
             known->parameters = with_room(known->parameters, i, sizeof *known->parameters);
-            known->parameters[known->count++] =
-                (ParameterRecord){parameter->shape, hash, is_all_zero(parameter)};
+            known->parameters[known->count++] = (ParameterRecord){parameter->shape, hash};
         }
         if (is_new || hash != known->parameters[i].hash)
             record_values(known, parameter, hash);
@@ -171,14 +163,6 @@ void record_step_result(Optimizer *optimizer)
     }
 }
 
-static bool began_at_zero(const ModelRecord *model, const Expression *network)
-{
-    for (int i = 0; i < model->count; i++)
-        if (!model->parameters[i].began_at_zero)
-            return false;
-    return count_ops(network, "linear") > 1;
-}
-
 static unsigned describe_loss(const Expression *loss, const Expression *network)
 {
     unsigned seen = 0;
@@ -201,8 +185,8 @@ void record_result(Model *model, const Expression *network)
     if (is_plain && record->result == first_model && first_loss->count == network->count + 2 &&
         begins_with(first_loss, network))
         training_reply.seen |= SAW_PLAIN_LOOP;
-    if (began_at_zero(record->result, network))
-        training_reply.seen |= SAW_ZERO_START;
+    if (!record->result->has_stepped && !record->result->has_restored)
+        training_reply.seen |= SAW_OTHER_MODEL;
     if (last_loss)
         training_reply.seen |= describe_loss(last_loss, network);
     training_reply.network.uses_softmax = (training_reply.seen & SAW_SOFTMAX_LOSS) != 0;

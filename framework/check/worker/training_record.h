@@ -7,14 +7,13 @@
 typedef struct {
     Shape shape;
     uint64_t hash; // Of its values, as the record last had them.
-    bool began_at_zero;
 } ParameterRecord;
 
 typedef struct {
     ParameterRecord *parameters;
     int count;
     int last_event;
-    bool has_stepped;
+    bool has_stepped, has_restored;
     Model *model; // These two belong to a replay.
     Tape *tape;
 } ModelRecord;
