@@ -5,7 +5,8 @@
 #
 # Assignments are released in this order. A list takes exercises (cpu/relu), pairs (relu), folders
 # (cuda) and units (unit1). `points` scales an assignment to that total. The answers to `given` are
-# handed out with it, and stand in for the student's own.
+# handed out with it, and stand in for the student's own. docs/policy.md has the keys for due
+# dates, late work, groups, extra credit, written questions and weights.
 assignments:
   - {name: operators, exercises: [unit1]}
   - {name: autograd, exercises: [unit2]}
@@ -292,7 +293,7 @@ units:
         hints:
           - Write down the shape after each op. A convolution's w has a row for each value of a
             window, and a column for each filter.
-          - The clothes stand off centre. Which ops give nearly the same result for a picture that is
-            moved by a pixel?
+          - A motif can stand anywhere in the picture. Which ops use the same few weights at every
+            place, and which give nearly the same result for a picture that is moved by a pixel?
           - Two blocks of convolution, ReLU and pooling, with few filters, then gs_flatten and one
-            dense layer. Each epoch costs much of the budget, so use Adam and a rate that falls.
+            dense layer. A few epochs of Adam, with a rate that falls, are enough.

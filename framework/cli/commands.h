@@ -20,6 +20,7 @@
     X(release, "write the students' repository and the graders' bundles") \
     X(grade, "grade one submission, confined") \
     X(gradebook, "grade a class, and fill in its marks") \
+    X(term, "sum the gradebooks of a term by weight") \
     X(version, "print the version") \
     /* end */
 // clang-format on

@@ -8,18 +8,21 @@
 enum { MAX_SHARDS = 100000, MAX_SCALE = 1000000, LINES_OF_A_LOG = 10 };
 
 typedef struct {
-    char *out, *assignment, *manifest, *roster, *match, *column, *overrides, *shard, *layout;
+    char *out, *assignment, *manifest, *roster, *match, *column, *overrides, *times, *shard,
+        *layout;
+    char **earlier;
     gboolean merge, replace;
     double out_of;
 } Options;
 
 static void options_clear(Options *options)
 {
-    char *texts[] = {options->out,       options->assignment, options->manifest,
-                     options->roster,    options->match,      options->column,
-                     options->overrides, options->shard,      options->layout};
+    char *texts[] = {options->out,    options->assignment, options->manifest,  options->roster,
+                     options->match,  options->column,     options->overrides, options->shard,
+                     options->layout, options->times};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    g_strfreev(options->earlier);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -92,9 +95,11 @@ static bool open_class(Class *class, const Options *options, const char *downloa
 
 static bool settle_marks(Class *class, const Options *options)
 {
-    gs_read_statuses(class);
+
     g_autofree char *usual = g_build_filename(class->out, "overrides.csv", NULL);
-    if (!gs_overrides_read(class, options->overrides ? options->overrides : usual))
+    if (!gs_class_share(class) || !gs_times_read(class, options->times) ||
+        !gs_overrides_read(class, options->overrides ? options->overrides : usual) ||
+        !gs_class_settle_lateness(class, options->earlier) || !gs_written_read(class))
         return false;
     gs_class_mark(class, options->replace);
     return gs_class_write(class);
@@ -136,6 +141,12 @@ static void print_files(const Class *class)
     if (class->roster.sheet)
         say(STYLE_BOLD, "Import %s/import.csv, which has them out of %g.\n", class->out,
             class->out_of);
+    if (class->site == SITE_CANVAS || class->site == SITE_MOODLE)
+        say(STYLE_NONE, "Upload %s/feedback.zip to return the feedback.\n", class->out);
+    if (class->grading.assignment->questions->len > 0)
+        say(STYLE_NONE,
+            "Read the written answers in %s/answers.html, and mark them in written.csv.\n",
+            class->out);
 }
 
 static int run(const Options *options, const char *download, Site site, Batch *batch)
@@ -182,13 +193,16 @@ int command_gradebook(int argc, char **argv)
         {"replace", 0, 0, G_OPTION_ARG_NONE, &options.replace, "Replace marks entered in it", NULL},
         TEXT_OPTION("out", options.out, "DIR", "Write here, and not in gradebook/"),
         TEXT_OPTION("overrides", options.overrides, "FILE", "Your own marks, if not in DIR"),
-        TEXT_OPTION("layout", options.layout, "NAME", "canvas, moodle or folders, if misjudged"),
+        TEXT_OPTION("times", options.times, "FILE", "When each student handed in"),
+        {"earlier", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.earlier,
+         "An earlier gradebook, for its slip days, if not beside DIR", "FOLDER"},
+        TEXT_OPTION("layout", options.layout, "NAME", "canvas, moodle, gradescope or folders"),
         TEXT_OPTION("shard", options.shard, "I/N", "Only grade part I of N, counting from 1"),
         {"merge", 0, 0, G_OPTION_ARG_NONE, &options.merge, "Only put the shards together", NULL},
         {0},
     };
     if (!cli_parse(&argc, &argv, "DOWNLOAD [SHARD-DIR...]",
-                   "Grade a Canvas or Moodle download, or a folder of clones.", entries))
+                   "Grade a course site's download, or a folder of clones.", entries))
         return EXIT_MISUSE;
     Batch batch = {
         1, 1, options.merge ? argv + MIN(argc, 2) : NULL, common.threads, &stopping, show_progress,
@@ -207,6 +221,6 @@ int command_gradebook(int argc, char **argv)
     while (site < SITE_UNKNOWN && strcmp(gs_site_names[site], options.layout) != 0)
         site++;
     if (options.layout && site == SITE_UNKNOWN)
-        return cli_misuse("--layout is canvas, moodle or folders");
+        return cli_misuse("--layout is canvas, moodle, gradescope or folders");
     return run(&options, argv[1], site, &batch);
 }

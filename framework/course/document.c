@@ -11,9 +11,15 @@ yaml_node_t *gs_document_load(Document *document, const char *path)
         gs_fail("cannot open it: %s", gs_error());
         return NULL;
     }
+    return gs_document_parse(document, bytes);
+}
+
+yaml_node_t *gs_document_parse(Document *document, GBytes *bytes)
+{
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    size_t size = g_bytes_get_size(bytes);
+    yaml_parser_set_input_string(&parser, size ? g_bytes_get_data(bytes, NULL) : "", size);
     yaml_node_t *top = NULL;
     if (yaml_parser_load(&parser, document) && !(top = yaml_document_get_root_node(document)))
         gs_fail("it is empty");
@@ -102,13 +108,15 @@ bool gs_document_read(Document *document, const yaml_node_t *mapping, const Key 
     return true;
 }
 
-bool gs_document_has(Document *document, const yaml_node_t *mapping, const char *key)
+yaml_node_t *gs_document_find(Document *document, const yaml_node_t *mapping, const char *key)
 {
+    if (!mapping || mapping->type != YAML_MAPPING_NODE)
+        return NULL;
     for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
          pair < mapping->data.mapping.pairs.top; pair++) {
         const yaml_node_t *name = yaml_document_get_node(document, pair->key);
         if (name->type == YAML_SCALAR_NODE && strcmp((char *)name->data.scalar.value, key) == 0)
-            return true;
+            return yaml_document_get_node(document, pair->value);
     }
-    return false;
+    return NULL;
 }

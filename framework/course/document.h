@@ -9,8 +9,9 @@
 typedef yaml_document_t Document;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Document, yaml_document_delete)
 
-// Returns the top node.
+// Each returns the top node.
 yaml_node_t *gs_document_load(Document *document, const char *path);
+yaml_node_t *gs_document_parse(Document *document, GBytes *bytes);
 
 // One key of a mapping, and where its value goes: text, a list of texts, a list of nodes, or a
 // mapping's texts, each key before its value. The texts and nodes are the document's. An optional
@@ -28,6 +29,7 @@ bool gs_document_read(Document *document, const yaml_node_t *mapping, const Key 
 // Reads a node as that key's value.
 bool gs_document_value(Document *document, const yaml_node_t *value, const Key *key);
 
-bool gs_document_has(Document *document, const yaml_node_t *mapping, const char *key);
+// The value of that key; or NULL, also if `mapping` is NULL or no mapping.
+yaml_node_t *gs_document_find(Document *document, const yaml_node_t *mapping, const char *key);
 
 #endif

@@ -38,6 +38,14 @@ GDateTime *gs_moment_read(const char *text, GTimeZone *zone)
     return g_date_time_to_timezone(minute, zone);
 }
 
+void gs_moment_keep_later(GDateTime **moment, GDateTime *other)
+{
+    if (!other || (*moment && g_date_time_compare(other, *moment) <= 0))
+        return;
+    g_clear_pointer(moment, g_date_time_unref);
+    *moment = g_date_time_ref(other);
+}
+
 char *gs_moment_text(GDateTime *moment)
 {
     return g_date_time_format(moment, "%Y-%m-%d %H:%M %Z");

@@ -9,6 +9,9 @@
 // dropped, as Moodle drops them. Returns NULL after gs_fail.
 GDateTime *gs_moment_read(const char *text, GTimeZone *zone);
 
+// Sets `moment`, which it owns, to `other` if that is later. Either may be NULL.
+void gs_moment_keep_later(GDateTime **moment, GDateTime *other);
+
 // "2027-01-15 23:59 EST". Free it with g_free.
 char *gs_moment_text(GDateTime *moment);
 

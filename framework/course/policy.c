@@ -161,7 +161,7 @@ bool gs_policy_read(Policy *policy, const Policy *defaults, Document *document,
         inherit(policy, defaults);
     if (!read_texts(&texts, !defaults, document, mapping, others))
         return false;
-    if (defaults && !gs_document_has(document, mapping, "groups"))
+    if (defaults && !gs_document_find(document, mapping, "groups"))
         policy->groups = g_ptr_array_ref(defaults->groups);
     else if (!read_groups(document, groups, policy))
         return false;

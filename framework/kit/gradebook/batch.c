@@ -62,6 +62,7 @@ static void grade_work(void *pointer, void *shared)
     if (*batch->stop)
         return;
     work->submission = gs_submission_new(work->entries, grading->course, grading->assignment);
+    gs_answers_find(grading, work);
     g_ptr_array_set_size(work->entries, 0);
     bool is_reused = find_result(shift->class, batch, work);
     g_autofree char *path = result_path(shift->class->out, work);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "output.h"
+#include "page.h"
 
 static void append_text(GString *table, const char *text)
 {
@@ -23,36 +24,58 @@ static void append_student(GString *table, const Class *class, const Student *st
     append_text(g_string_append_c(table, ','), student->name);
     append_number(table, student->has_mark, student->mark);
     append_number(table, true, gs_assignment_total(assignment));
-    g_string_append(table, student->work && student->work->is_flagged_late ? ",late" : ",");
+    g_string_append(table, student->is_late ? ",late" : ",");
     for (guint i = 0; i < assignment->exercises->len; i++) {
         double score = 0;
         bool is_known = gs_student_score(
             student, json_array_get(json_object_get(result, "exercises"), i), &score);
         append_number(table, is_known, score);
     }
+    for (guint i = 0; i < assignment->questions->len; i++) {
+        const json_t *mark =
+            gs_work_written_mark(student->work, &g_array_index(assignment->questions, Question, i));
+        append_number(table, mark, number_at(mark, "score"));
+    }
+    if (assignment->policy.due)
+        g_string_append_printf(table, ",%d,%d,%g%%", student->days_late, student->slip_days,
+                               100 * student->penalty);
 }
 
 static bool write_table(Class *class)
 {
-    const GPtrArray *exercises = class->grading.assignment->exercises;
+    const Assignment *assignment = class->grading.assignment;
+    const GPtrArray *exercises = assignment->exercises;
     g_autoptr(GString) table = g_string_new("id,name,mark,out_of,late");
     for (guint i = 0; i < exercises->len; i++)
         g_string_append_printf(table, ",%s", ((Exercise *)exercises->pdata[i])->name);
+    for (guint i = 0; i < assignment->questions->len; i++)
+        g_string_append_printf(table, ",Q%s",
+                               g_array_index(assignment->questions, Question, i).name);
+    if (assignment->policy.due)
+        g_string_append(table, ",days_late,slip_days,penalty");
     for (guint i = 0; i < class->students->len; i++)
         append_student(table, class, class->students->pdata[i]);
     return gs_output_write(class, "marks.csv", g_string_append_c(table, '\n')->str, -1);
 }
 
-static json_t *student_json(const Student *student)
+static json_t *student_json(const Class *class, const Student *student)
 {
     const Work *work = student->work;
     const char *status = "missing";
     if (work)
         status = work->result ? text_at(work->result, "status") : "error";
-    return json_pack("{s:o, s:o, s:s, s:o?, s:b, s:b}", "id", gs_json_line(student->id), "name",
-                     gs_json_line(student->name), "status", status, "score",
-                     student->has_mark ? json_real(hundredths(student->mark)) : NULL, "late",
-                     work && work->is_flagged_late, "excused", student->is_excused);
+    double total = gs_assignment_total(class->grading.assignment);
+    bool is_pending = !student->has_mark && !student->is_excused &&
+                      (work || student->has_work_elsewhere || student->is_kept);
+    return json_pack("{s:o, s:o, s:o, s:s, s:o?, s:o?, s:b, s:b, s:b, s:i, s:i, s:i, s:f}", "id",
+                     gs_json_line(student->id), "name", gs_json_line(student->name), "person",
+                     gs_student_person(class, student), "status", status, "score",
+                     student->has_mark ? json_real(hundredths(student->mark)) : NULL, "percent",
+                     student->has_mark && total > 0 ? json_real(100 * student->mark / total) : NULL,
+                     "pending", is_pending, "excused", student->is_excused, "late",
+                     student->is_late, "days_late", student->days_late, "slip_days",
+                     student->slip_days, "slip_days_before", student->slip_days_before, "penalty",
+                     student->penalty);
 }
 
 json_t *gs_class_json(const Class *class)
@@ -61,15 +84,15 @@ json_t *gs_class_json(const Class *class)
     const Roster *roster = &class->roster;
     json_t *students = json_array();
     for (guint i = 0; i < class->students->len; i++)
-        json_array_append_new(students, student_json(class->students->pdata[i]));
+        json_array_append_new(students, student_json(class, class->students->pdata[i]));
     json_t *book = json_pack(
-        "{s:i, s:s, s:f, s:s, s:o?, s:o?, s:f, s:o}", "format", RESULT_FORMAT, "assignment",
+        "{s:i, s:s, s:f, s:s, s:o?, s:o?, s:f, s:s, s:o}", "format", RESULT_FORMAT, "assignment",
         assignment->name, "max_score", gs_assignment_total(assignment), "platform",
         gs_site_names[class->site], "matched_by",
         roster->sheet ? gs_json_line(gs_roster_heading(roster, roster->match_column)) : NULL,
         "column",
         roster->sheet ? gs_json_line(gs_roster_heading(roster, roster->mark_column)) : NULL,
-        "out_of", class->out_of, "students", students);
+        "out_of", class->out_of, "known_by", gs_class_known_by(class), "students", students);
     json_object_update(book, class->notices);
     return book;
 }
@@ -131,12 +154,11 @@ bool gs_class_write(Class *class)
     if (class->earlier)
         note_changes(class, class->earlier);
     if (!gs_output_begin(class) || !gs_evidence_write(class) || !gs_feedback_write(class) ||
-        !gs_import_write(class) || !write_table(class))
+        !gs_import_write(class) || !write_table(class) || !gs_upload_write(class) ||
+        !gs_code_pages_write(class) || !gs_answers_page_write(class) || !gs_class_page_write(class))
         return false;
-    g_autofree char *page = gs_class_page(class);
     g_autoptr(json_t) book = gs_class_json(class);
     json_object_set(book, "memory", class->memory);
     g_autofree char *text = gs_json_text(book);
-    return gs_output_write(class, "class.html", page, -1) &&
-           gs_output_write(class, "gradebook.json", text, -1) && gs_output_sweep(class);
+    return gs_output_write(class, "gradebook.json", text, -1) && gs_output_sweep(class);
 }

@@ -5,6 +5,7 @@
 const NoticeName gs_notice_names[] = {
     [NOT_GRADED] = {"not_graded", "Not graded, and given no mark"},
     [UNREAD] = {"unread", "Could not be read, and given no mark"},
+    [UNMARKED] = {"unmarked", "Written answers to mark, and no mark until then"},
     [UNMATCHED] = {"unmatched", "Unmatched, and so not in the roster's marks"},
     [MISSING] = {"missing", "Handed nothing in; their cells are left as they were"},
     [LATE] = {"late", "Late"},
@@ -13,7 +14,16 @@ const NoticeName gs_notice_names[] = {
     [OVERRIDDEN] = {"overridden", "Overridden"},
     [KEPT] = {"kept", "Written by a person, and kept"},
     [CHANGED] = {"changed", "Changed"},
+    [UNSENT] = {"unsent",
+                "Not in feedback.zip, since the site has no upload of theirs to put it with"},
 };
+
+static void clear_paper(void *pointer)
+{
+    Paper *paper = pointer;
+    g_free(paper->path);
+    g_bytes_unref(paper->bytes);
+}
 
 static void free_work(void *pointer)
 {
@@ -26,6 +36,11 @@ static void free_work(void *pointer)
     g_clear_pointer(&work->submission, gs_submission_free);
     json_decref(work->result);
     g_array_unref(work->rows);
+    g_strfreev(work->submitters);
+    g_clear_pointer(&work->time, g_date_time_unref);
+    json_decref(work->answers);
+    g_array_unref(work->papers);
+    json_decref(work->marks);
     g_free(work);
 }
 
@@ -36,6 +51,7 @@ static void free_student(void *pointer)
     g_free(student->name);
     g_free(student->key);
     json_decref(student->overrides);
+    g_clear_pointer(&student->due, g_date_time_unref);
     g_free(student);
 }
 
@@ -77,9 +93,31 @@ Work *gs_class_add_work(Class *class, const char *id, const char *name)
                    .name = g_strdup(name),
                    .key = key_of(class, id, name),
                    .entries = gs_entries_new(),
-                   .rows = g_array_new(FALSE, FALSE, sizeof(int))};
+                   .rows = g_array_new(FALSE, FALSE, sizeof(int)),
+                   .answers = json_object(),
+                   .papers = g_array_new(FALSE, FALSE, sizeof(Paper)),
+                   .marks = json_object()};
+    g_array_set_clear_func(work->papers, clear_paper);
     g_ptr_array_add(class->works, work);
     return work;
+}
+
+void gs_work_rename(const Class *class, Work *work, const char *id)
+{
+    g_free(work->id);
+    g_free(work->name);
+    g_free(work->key);
+    work->id = g_strdup(id);
+    work->name = g_strdup(id);
+    work->key = key_of(class, id, id);
+}
+
+bool gs_work_counts(const Class *class, const Work *work)
+{
+    for (guint i = 0; i < class->students->len; i++)
+        if (((Student *)class->students->pdata[i])->work == work)
+            return true;
+    return false;
 }
 
 static bool is_taken(const Class *class, const char *key)

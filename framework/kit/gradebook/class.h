@@ -7,6 +7,12 @@
 
 #include <math.h>
 
+// A file of written answers, or a PDF.
+typedef struct {
+    char *path;
+    GBytes *bytes; // NULL if it could not be read.
+} Paper;
+
 // What was handed in together, by one student or for a group.
 typedef struct {
     char *id; // Canvas's user, Moodle's participant or group, or the folder. It fixes the seed.
@@ -19,6 +25,11 @@ typedef struct {
     json_t *result;         // NULL if there is none yet.
     GArray *rows;           // Of int: those of the roster that it matches.
     bool is_of_group;       // The download or the roster says so, and then it may match several.
+    GStrv submitters;       // Their addresses, where the download has them; or NULL.
+    GDateTime *time;        // When it was handed in, or NULL.
+    json_t *answers;        // From each question that it has a heading for to the text there.
+    GArray *papers;         // Of Paper.
+    json_t *marks;          // From a question to an object: `score` and `comment`.
 } Work;
 
 // A row of the roster, or whoever handed in work that matches none.
@@ -29,6 +40,12 @@ typedef struct {
     Work *work;        // NULL if they handed nothing in.
     json_t *overrides; // From an exercise's name, or "" for the total, to an object: `reason`, and
                        // `score` or `change`.
+    bool has_work_elsewhere; // They handed something in, and it is not here.
+    GDateTime *due;          // With any extension; or NULL.
+    bool is_late;
+    int days_late, slip_days;
+    int slip_days_before; // Spent on earlier assignments. It is counted only when it is needed.
+    double penalty;       // A share of the mark.
     bool has_mark;
     double mark;  // In the assignment's points, and not rounded.
     bool is_kept; // The mark is one that somebody entered in the roster.
@@ -39,6 +56,7 @@ typedef struct {
 typedef enum {
     NOT_GRADED,
     UNREAD,
+    UNMARKED,
     UNMATCHED,
     MISSING,
     LATE,
@@ -47,6 +65,7 @@ typedef enum {
     OVERRIDDEN,
     KEPT,
     CHANGED,
+    UNSENT,
     NOTICE_KINDS,
 } Notice;
 
@@ -80,6 +99,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Class, gs_class_clear)
 
 Work *gs_class_add_work(Class *class, const char *id, const char *name);
 
+void gs_work_rename(const Class *class, Work *work, const char *id);
+
+// Whether it is anybody's work still: a partner's may have taken its place.
+bool gs_work_counts(const Class *class, const Work *work);
+
 // `work` may be NULL. With `is_own`, the student's files are named as that work is.
 Student *gs_class_add_student(Class *class, const char *id, int row, Work *work, bool is_own);
 
@@ -100,6 +124,11 @@ static inline double hundredths(double number)
 // Sorts a download's files into works. `site` may be SITE_UNKNOWN.
 bool gs_class_collect(Class *class, const char *download, Site site);
 
+// gradescope_export.c
+
+// Gives the works their submitters and times.
+bool gs_export_describe(Class *class, const Entry *metadata);
+
 // matching.c
 
 // Makes the students, from the roster if there is one. Stops if the evidence of whose a work is
@@ -111,6 +140,9 @@ bool gs_class_match(Class *class, const char *column);
 // Finds the rows of works that are folders. `column` is the one to use, or -1.
 bool gs_match_folders(Class *class, int column);
 
+// The folder's name without what the others begin with too.
+const char *gs_folder_login(const Class *class, const Work *work);
+
 // lookup.c
 
 // The students that an instructor's word stands for: one, by an id, a name, a login or an address,
@@ -118,9 +150,41 @@ bool gs_match_folders(Class *class, int column);
 // number too. Returns NULL after gs_fail.
 GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first);
 
+// The same, but a word that is nobody's gives an empty array.
+GPtrArray *gs_class_search(const Class *class, const char *word, bool ids_first);
+
+// What a student is known by from one assignment to the next, which Moodle's participant is not:
+// its kind, and a student's as a JSON string. That is "" for unmatched work.
+const char *gs_class_known_by(const Class *class);
+json_t *gs_student_person(const Class *class, const Student *student);
+
+// groups.c
+
+// Call it once the works have been read.
+bool gs_class_share(Class *class);
+
 // times.c
 
-void gs_read_statuses(Class *class);
+// `path` is the instructor's file of times, or NULL.
+bool gs_times_read(Class *class, const char *path);
+
+// lateness.c
+
+// `earlier` are the folders of earlier assignments' gradebooks, or NULL for those beside this one.
+bool gs_class_settle_lateness(Class *class, char **earlier);
+
+// papers.c
+
+// Call it while the work has its entries. Any number of threads may do so.
+void gs_answers_find(const Grading *grading, Work *work);
+void gs_answers_adopt(Work *work, const Work *other);
+
+// written.c
+
+bool gs_written_read(Class *class);
+
+// NULL if the answer has not been marked, or `work` is NULL.
+const json_t *gs_work_written_mark(const Work *work, const Question *question);
 
 // overrides.c
 
@@ -164,6 +228,16 @@ bool gs_import_write(Class *class);
 
 bool gs_feedback_write(Class *class);
 
+// The student's file as the staff may have edited it, with their mark in it.
+GString *gs_feedback_to_send(const Class *class, const Student *student);
+
+// What holds for all of a group's members.
+GString *gs_feedback_for_group(const Class *class, const Work *work);
+
+// upload.c
+
+bool gs_upload_write(Class *class);
+
 // book.c
 
 // Writes all that the folder gets once the marks are known, and adds the remaining notices.
@@ -174,8 +248,5 @@ json_t *gs_class_json(const Class *class);
 
 // Writes the files that were graded and the starters, and lists what looks copied.
 bool gs_evidence_write(Class *class);
-
-// class_page.c
-char *gs_class_page(const Class *class);
 
 #endif

@@ -1,113 +1,175 @@
-// One page for the class: how each exercise went, its commonest mistakes, and the notices.
-#include "class.h"
+// One page for the class: the spread of marks, the exercises, the lists, and each student.
+#include "page.h"
 
 #include "base/text.h"
+#include "output.h"
 
-enum { SHOWN_MISTAKES = 3 };
+enum { BINS = 10, TALLEST_BAR = 140 };
 
-static const char HEAD[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n"
-    ":root { color-scheme: light dark }\n"
-    "body { font: 16px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto;"
-    " padding: 0 1rem }\n"
-    "table { border-collapse: collapse; width: 100% }\n"
-    "th, td { text-align: left; vertical-align: top; padding: .4rem .8rem .4rem 0;"
-    " border-bottom: 1px solid #8884 }\n"
-    "td:not(:last-child) { white-space: nowrap }\n"
-    "pre { white-space: pre-wrap; margin: .3rem 0 .6rem 1rem; font-size: .85rem }\n"
-    "</style>\n";
-
-// A cause in one function, with the first message that it came with.
-typedef struct {
-    const json_t *example;
-    const Work *last;
-    int students;
-} Mistake;
-
-static void count_finding(GArray *mistakes, const json_t *finding, const Work *work)
+static int ascending(const void *a, const void *b)
 {
-    guint i = 0;
-    for (; i < mistakes->len; i++) {
-        const json_t *known = g_array_index(mistakes, Mistake, i).example;
-        if (!strcmp(text_at(known, "cause"), text_at(finding, "cause")) &&
-            !strcmp(text_at(known, "function"), text_at(finding, "function")))
-            break;
-    }
-    if (i == mistakes->len)
-        g_array_append_vals(mistakes, &(Mistake){.example = finding}, 1);
-    Mistake *mistake = &g_array_index(mistakes, Mistake, i);
-    mistake->students += mistake->last != work;
-    mistake->last = work;
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static int commonest_first(const void *a, const void *b)
+// A bin has the marks from its lower edge to just below the next. The last has all above too.
+static void append_histogram(GString *page, const GArray *marks, double out_of)
 {
-    return ((const Mistake *)b)->students - ((const Mistake *)a)->students;
+    int counts[BINS] = {0}, most = 1;
+    for (guint i = 0; i < marks->len; i++) {
+        int bin = (int)MIN(BINS * g_array_index(marks, double, i) / out_of + 1e-9, BINS - 1);
+        counts[bin]++;
+        most = MAX(most, counts[bin]);
+    }
+    g_string_append(page,
+                    "<div class=\"histogram\" role=\"group\" aria-label=\"Students by mark\">\n");
+    for (int bin = 0; bin < BINS; bin++)
+        g_string_append_printf(
+            page, "<div>%d<div class=\"bar\" style=\"height: %dpx\"></div>%.4g+</div>\n",
+            counts[bin], (TALLEST_BAR * counts[bin] + most - 1) / most, out_of * bin / BINS);
+    g_string_append(page, "</div>\n");
 }
 
-static void append_exercise(GString *page, const Class *class, guint index)
+static void append_spread(GString *page, const Class *class)
 {
-    g_autoptr(GArray) mistakes = g_array_new(FALSE, FALSE, sizeof(Mistake));
-    int graded = 0, passed = 0, unfinished = 0;
-    double sum = 0;
-    for (guint i = 0; i < class->works->len; i++) {
-        const Work *work = class->works->pdata[i];
-        json_t *exercise = json_array_get(json_object_get(work->result, "exercises"), index);
-        if (!exercise || has_status(exercise, "error"))
-            continue;
-        graded++;
-        passed += has_status(exercise, "pass");
-        unfinished += has_status(exercise, "todo");
-        sum += number_at(exercise, "score");
-        FOR_EACH (finding, exercise, "findings")
-            if (strcmp(text_at(finding, "cause"), "todo") != 0)
-                count_finding(mistakes, finding, work);
-    }
-    const Exercise *exercise = class->grading.assignment->exercises->pdata[index];
-    gs_append_markup(page,
-                     "<tr><td>%s<td><meter max=\"%d\" value=\"%d\"></meter> %.0f%% (%d)<td>%d"
-                     "<td>%.1f / %g<td>\n",
-                     exercise->name, MAX(graded, 1), passed, 100.0 * passed / MAX(graded, 1),
-                     passed, unfinished, sum / MAX(graded, 1), exercise->points);
-    g_array_sort(mistakes, commonest_first);
-    for (guint i = 0; i < MIN(mistakes->len, SHOWN_MISTAKES); i++) {
-        const Mistake *mistake = &g_array_index(mistakes, Mistake, i);
-        const char *function = text_at(mistake->example, "function");
-        gs_append_markup(page, "<details><summary>%d × %s%s%s</summary><pre>%s</pre></details>\n",
-                         mistake->students, text_at(mistake->example, "cause"),
-                         *function ? " in " : "", function, text_at(mistake->example, "message"));
-    }
-}
-
-char *gs_class_page(const Class *class)
-{
-    const Assignment *assignment = class->grading.assignment;
-    int marked = 0;
+    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(double));
     double sum = 0;
     for (guint i = 0; i < class->students->len; i++) {
         const Student *student = class->students->pdata[i];
-        marked += student->has_mark;
-        sum += student->has_mark ? student->mark : 0;
+        double mark = gs_student_imported(class, student);
+        if (student->has_mark) {
+            g_array_append_val(marks, mark);
+            sum += mark;
+        }
     }
-    GString *page = g_string_new(HEAD);
-    gs_append_markup(
-        page,
-        "<title>%s</title>\n<h1>%s</h1>\n<p>%u submissions and %d marks, with a mean of "
-        "%.1f out of %g.\n<table>\n<tr><th>Exercise<th>Passed<th>Unfinished<th>Mean"
-        "<th>Commonest mistakes\n",
-        assignment->name, assignment->name, class->works->len, marked, sum / MAX(marked, 1),
-        gs_assignment_total(assignment));
-    for (guint i = 0; i < assignment->exercises->len; i++)
-        append_exercise(page, class, i);
-    g_string_append(page, "</table>\n");
-    for (const NoticeName *kind = gs_notice_names; kind < gs_notice_names + NOTICE_KINDS; kind++) {
-        if (json_array_size(json_object_get(class->notices, kind->key)) == 0)
+    g_string_append_printf(page, "<p>%u students, %u submissions and %u marks, out of %g.\n",
+                           class->students->len, class->works->len, marks->len, class->out_of);
+    if (marks->len > 0) {
+        g_array_sort(marks, ascending);
+        double median = (g_array_index(marks, double, (marks->len - 1) / 2) +
+                         g_array_index(marks, double, marks->len / 2)) /
+                        2;
+        g_string_append_printf(page, "The mean is %.1f, and the median %.1f.\n", sum / marks->len,
+                               median);
+    }
+    if (class->grading.assignment->questions->len > 0)
+        gs_page_add_link(page, "answers.html", "Written answers");
+    g_string_append(page, "</p>\n");
+    if (marks->len > 0 && class->out_of > 0)
+        append_histogram(page, marks, class->out_of);
+}
+
+static void append_notices(GString *page, const Class *class)
+{
+    for (Notice kind = 0; kind < NOTICE_KINDS; kind++) {
+        if (gs_class_count(class, kind) == 0)
             continue;
-        gs_append_markup(page, "<h2>%s</h2>\n<ul>\n", kind->title);
-        FOR_EACH (line, class->notices, kind->key)
+        gs_append_markup(page, "<details%s><summary>%s (%zu)</summary>\n<ul>\n",
+                         kind <= UNMATCHED ? " open" : "", gs_notice_names[kind].title,
+                         gs_class_count(class, kind));
+        FOR_EACH (line, class->notices, gs_notice_names[kind].key)
             gs_append_markup(page, "<li>%s\n", json_string_value(line));
-        g_string_append(page, "</ul>\n");
+        g_string_append(page, "</ul></details>\n");
     }
-    return g_string_free(page, FALSE);
+}
+
+static const char *note_on(const Student *student)
+{
+    if (student->is_excused)
+        return "excused";
+    if (student->is_kept)
+        return "entered by hand";
+    if (json_object_size(student->overrides) > 0)
+        return "overridden";
+    if (!student->work)
+        return "handed nothing in";
+    if (!student->has_mark)
+        return "no mark yet";
+    return student->is_late ? "late" : "";
+}
+
+static void append_number(GString *page, bool is_known, double number)
+{
+    g_string_append_printf(page, is_known ? "<td class=\"number\">%g" : "<td>", number);
+}
+
+static void append_student(GString *page, const Class *class, const Student *student)
+{
+    const Work *work = student->work;
+    g_autoptr(json_t) name = gs_json_line(student->name), id = gs_json_line(student->id);
+    gs_append_markup(page, "<tr><td>%s<td>%s", json_string_value(name), json_string_value(id));
+    append_number(page, student->has_mark, gs_student_imported(class, student));
+    append_number(page, student->days_late > 0, student->days_late);
+    gs_append_markup(page, "<td>%s<td>", note_on(student));
+    if (work && work->result) {
+        g_autofree char *feedback = g_strdup_printf("feedback/%s.txt", student->key);
+        g_autofree char *code = g_strdup_printf("code/%s.html", work->key);
+        gs_page_add_link(page, feedback, "feedback");
+        gs_page_add_link(page, code, "code");
+    }
+    g_string_append_c(page, '\n');
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return g_ascii_strcasecmp((*(Student *const *)a)->name, (*(Student *const *)b)->name);
+}
+
+static void append_students(GString *page, const Class *class)
+{
+    g_string_append(page,
+                    "<h2>Students</h2>\n<div class=\"wide\"><table class=\"sortable\">\n<thead><tr>"
+                    "<th aria-sort=\"ascending\"><button>Name</button><th><button>ID</button>"
+                    "<th class=\"number\"><button>Mark</button>"
+                    "<th class=\"number\"><button>Days late</button>"
+                    "<th><button>Note</button><th><button>Files</button>\n<tbody>\n");
+    g_autoptr(GPtrArray) students = g_ptr_array_new();
+    g_ptr_array_extend(students, class->students, NULL, NULL);
+    g_ptr_array_sort(students, by_name);
+    for (guint i = 0; i < students->len; i++)
+        append_student(page, class, students->pdata[i]);
+    g_string_append(page, "</table></div>\n");
+    gs_page_add_sorting(page);
+}
+
+bool gs_class_page_write(Class *class)
+{
+    g_autoptr(GString) page = gs_page_new(class->grading.assignment->name);
+    append_spread(page, class);
+    g_string_append(page, "<h2>Exercises</h2>\n");
+    gs_page_add_exercises(page, class);
+    g_string_append(page, "<h2>Lists</h2>\n");
+    append_notices(page, class);
+    append_students(page, class);
+    return gs_output_write(class, "class.html", page->str, -1);
+}
+
+// A browser would offer to save a source file, and not show it.
+static void append_source(GString *page, const char *path, const GString *text)
+{
+    g_autofree char *plain = gs_plain_text(text->str), *name = gs_plain_text(path);
+    gs_append_markup(page, "<h2>%s</h2>\n<pre>\n%s</pre>\n", name, plain);
+}
+
+bool gs_code_pages_write(Class *class)
+{
+    for (guint i = 0; i < class->works->len; i++) {
+        const Work *work = class->works->pdata[i];
+        const Submission *submission = work->submission;
+        g_autoptr(GString) page = gs_page_new(work->key);
+        if (submission->unread)
+            gs_append_markup(page, "<p>%s\n", text_at(work->result, "error"));
+        for (guint j = 0; j < submission->files->len; j++) {
+            const Handed *handed = &g_array_index(submission->files, Handed, j);
+            if (g_ptr_array_find(class->grading.assignment->exercises, handed->exercise, NULL))
+                append_source(page, handed->exercise->file, handed->text);
+        }
+        for (guint j = 0; j < submission->headers->len; j++) {
+            const Header *header = &g_array_index(submission->headers, Header, j);
+            append_source(page, header->place, header->text);
+        }
+        g_autofree char *name = g_strdup_printf("code/%s.html", work->key);
+        if (!gs_output_write(class, name, page->str, -1))
+            return false;
+    }
+    return true;
 }

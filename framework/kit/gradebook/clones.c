@@ -54,6 +54,14 @@ static bool is_prefix(const Class *class, const char *name, size_t length)
     return 2 * sharing > class->works->len;
 }
 
+const char *gs_folder_login(const Class *class, const Work *work)
+{
+    size_t length = strlen(work->id);
+    while (length > 0 && (!work->id[length] || !is_prefix(class, work->id, length)))
+        length--;
+    return work->id + length;
+}
+
 static Reading read_column(const Class *class, int column)
 {
     guint count = class->works->len;

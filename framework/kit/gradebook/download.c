@@ -71,6 +71,14 @@ static bool is_anonymous(const GPtrArray *entries)
     return 2 * matches > entries->len;
 }
 
+static const Entry *find_metadata(const GPtrArray *entries)
+{
+    for (guint i = 0; i < entries->len; i++)
+        if (strcmp(((Entry *)entries->pdata[i])->path, "submission_metadata.yml") == 0)
+            return entries->pdata[i];
+    return NULL;
+}
+
 static char *part_of(const GMatchInfo *match, const char *name)
 {
     char *part = g_match_info_fetch_named(match, name);
@@ -128,17 +136,24 @@ bool gs_class_collect(Class *class, const char *download, Site site)
             "%s was downloaded under anonymous grading, and does not say whose each file "
             "is. Turn that off in the assignment, and download it again",
             download);
+    const Entry *metadata = find_metadata(entries);
     class->site = site == SITE_UNKNOWN ? guess_site(entries) : site;
-    g_autoptr(GRegex) naming = naming_of(class->site);
+    if (metadata && site == SITE_UNKNOWN)
+        class->site = SITE_GRADESCOPE;
+    if (class->site == SITE_GRADESCOPE && !metadata)
+        return gs_fail("%s has no submission_metadata.yml, as Gradescope's export does", download);
+    g_autoptr(GRegex) naming = naming_of(MIN(class->site, SITE_FOLDERS));
     g_autoptr(GHashTable) works = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < entries->len; i++) {
         Entry *entry = entries->pdata[i];
         g_autoptr(GMatchInfo) match = NULL;
         if (g_regex_match(naming, entry->path, 0, &match))
             hand_to_owner(class, works, g_steal_pointer(&entries->pdata[i]), match);
-        else
+        else if (entry != metadata)
             gs_class_notice(class, UNMATCHED, "%s: its name does not say whose it is", entry->path);
     }
+    if (class->site == SITE_GRADESCOPE && !gs_export_describe(class, metadata))
+        return false;
     g_ptr_array_sort(class->works, by_key);
     return class->works->len > 0 ||
            gs_fail("%s holds no submission: it should be a Canvas or Moodle download, or have a "

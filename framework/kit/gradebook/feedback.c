@@ -2,6 +2,7 @@
 // are in the points of the mark that is imported.
 #include "class.h"
 
+#include "course/moment.h"
 #include "kit/formats.h"
 #include "output.h"
 
@@ -41,6 +42,40 @@ static void append_overrides(GString *text, const Class *class, const Student *s
     }
 }
 
+static void append_lateness(GString *text, const Class *class, const Student *student)
+{
+    if (student->slip_days == 0 && student->penalty == 0)
+        return;
+    g_autofree char *time = gs_moment_text(student->work->time),
+                    *due = gs_moment_text(student->due);
+    g_string_append_printf(text, "Handed in at %s, and due at %s. Days late: %d.\n", time, due,
+                           student->days_late);
+    if (student->slip_days > 0)
+        g_string_append_printf(text, "Slip days spent: %d, which leaves %d.\n", student->slip_days,
+                               class->grading.course->policy.slip_days - student->slip_days_before -
+                                   student->slip_days);
+    if (student->penalty > 0)
+        g_string_append_printf(text, "Lateness costs %g%% of the points below.\n",
+                               100 * student->penalty);
+}
+
+static void append_work(GString *text, const Class *class, const Work *work)
+{
+    const GArray *questions = class->grading.assignment->questions;
+    for (guint i = 0; i < questions->len; i++) {
+        const Question *question = &g_array_index(questions, Question, i);
+        const json_t *mark = gs_work_written_mark(work, question);
+        const char *comment = text_at(mark, "comment");
+        if (mark)
+            g_string_append_printf(text, "Question %s: %g of %g points.%s%s\n", question->name,
+                                   gs_class_scaled(class, number_at(mark, "score")),
+                                   gs_class_scaled(class, question->points), *comment ? " " : "",
+                                   comment);
+    }
+    g_autofree char *report = report_on(class, work);
+    g_string_append_printf(text, "\nThe grader's own report follows.\n\n%s", report);
+}
+
 static char *headline_for(const Class *class, const Student *student)
 {
     if (student->has_mark)
@@ -58,8 +93,30 @@ static GString *feedback_for(const Class *class, const Student *student)
     GString *text = g_string_new(headline);
     g_string_append(text, student->is_kept ? " It was set there, and not by the grader.\n" : "\n");
     append_overrides(text, class, student);
-    g_autofree char *report = report_on(class, student->work);
-    g_string_append_printf(text, "\nThe grader's own report follows.\n\n%s", report);
+    append_lateness(text, class, student);
+    append_work(text, class, student->work);
+    return text;
+}
+
+GString *gs_feedback_for_group(const Class *class, const Work *work)
+{
+    GString *text =
+        g_string_new("This is for your whole group. Your own mark is on the course site.\n");
+    append_work(text, class, work);
+    return text;
+}
+
+GString *gs_feedback_to_send(const Class *class, const Student *student)
+{
+    g_autofree char *path = g_strdup_printf("%s/feedback/%s.txt", class->out, student->key);
+    GString *text = gs_entry_text(&(Entry){.path = path, .disk_path = path});
+    if (!text)
+        return feedback_for(class, student);
+    g_autofree char *headline = headline_for(class, student);
+    if (!strstr(text->str, headline)) {
+        g_string_prepend(text, " Any other mark below is an earlier one.\n\n");
+        g_string_prepend(text, headline);
+    }
     return text;
 }
 

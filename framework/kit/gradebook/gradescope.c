@@ -2,14 +2,6 @@
 
 #include "course/moment.h"
 
-static void extend(GDateTime **due, GDateTime *until)
-{
-    if (until && g_date_time_compare(until, *due) > 0) {
-        g_date_time_unref(*due);
-        *due = g_date_time_ref(until);
-    }
-}
-
 // Gradescope has no number of the university's for a user.
 static bool is_called(const json_t *user, const char *word)
 {
@@ -28,11 +20,11 @@ static GDateTime *due_date(const Policy *policy, const json_t *metadata)
         const char *own = text_at(json_object_get(user, "assignment"), "due_date");
         g_autoptr(GDateTime) granted =
             strcmp(own, usual) != 0 ? gs_moment_read(own, policy->zone) : NULL;
-        extend(&due, granted);
+        gs_moment_keep_later(&due, granted);
         for (guint i = 0; i < policy->extensions->len; i++) {
             const Extension *extension = &g_array_index(policy->extensions, Extension, i);
             if (is_called(user, extension->student))
-                extend(&due, extension->until);
+                gs_moment_keep_later(&due, extension->until);
         }
     }
     return due;

@@ -60,6 +60,8 @@ void gs_keep_entered_mark(Class *class, Student *student, bool replaces)
     // Canvas marks a student who is excused with "EX".
     if (g_ascii_strcasecmp(cell, "EX") == 0) {
         student->is_excused = true;
+        student->slip_days = 0;
+        student->penalty = 0;
         student->has_mark = false;
         gs_class_notice(class, KEPT, "%s: is excused, and the roster is left so", student->key);
     } else if (student->has_mark && (was_ours || replaces)) {

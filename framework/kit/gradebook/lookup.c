@@ -63,7 +63,7 @@ static GPtrArray *passing(const Class *class, Test test, const char *word)
     return found;
 }
 
-GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first)
+GPtrArray *gs_class_search(const Class *class, const char *word, bool ids_first)
 {
     const Test tests[] = {has_id, is_in_group, goes_by, has_name};
     for (size_t i = ids_first ? 0 : 1; i < G_N_ELEMENTS(tests); i++) {
@@ -76,6 +76,58 @@ GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first)
         if (found->len > 0)
             return g_steal_pointer(&found);
     }
-    gs_fail("there is no student '%s'", word);
-    return NULL;
+    return g_ptr_array_new();
+}
+
+GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first)
+{
+    g_autoptr(GPtrArray) found = gs_class_search(class, word, ids_first);
+    if (found && found->len == 0) {
+        gs_fail("there is no student '%s'", word);
+        return NULL;
+    }
+    return g_steal_pointer(&found);
+}
+
+// The roster's column for that, or -1 for the name.
+static int person_column(const Roster *roster)
+{
+    if (roster->site == SITE_CANVAS && roster->id_column >= 0)
+        return roster->id_column;
+    int addresses = gs_roster_address_column(roster);
+    return addresses >= 0 ? addresses : roster->login_column;
+}
+
+const char *gs_class_known_by(const Class *class)
+{
+    static const char *const OF_DOWNLOADS[] = {[SITE_CANVAS] = "Canvas ID",
+                                               [SITE_MOODLE] = "name",
+                                               [SITE_FOLDERS] = "login",
+                                               [SITE_GRADESCOPE] = "address"};
+    const Roster *roster = &class->roster;
+    if (!roster->sheet)
+        return OF_DOWNLOADS[class->site];
+    int column = person_column(roster);
+    if (column < 0)
+        return "name";
+    if (column == roster->id_column && roster->site == SITE_CANVAS)
+        return "Canvas ID";
+    return gs_roster_has_addresses(roster, column) ? "address" : "login";
+}
+
+json_t *gs_student_person(const Class *class, const Student *student)
+{
+    const Roster *roster = &class->roster;
+    const char *person = student->id;
+    if (roster->sheet && !student->row)
+        return json_string("");
+    if (roster->sheet)
+        person = gs_sheet_cell(roster->sheet, student->row, person_column(roster));
+    else if (class->site == SITE_MOODLE)
+        person = student->name;
+    else if (class->site == SITE_FOLDERS && student->work &&
+             !strcmp(student->key, student->work->key))
+        person = gs_folder_login(class, student->work);
+    g_autofree char *lower = g_ascii_strdown(*person ? person : student->name, -1);
+    return gs_json_line(lower);
 }

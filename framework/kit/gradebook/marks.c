@@ -1,4 +1,4 @@
-// From a student's result and the staff's overrides to their mark.
+// From a student's result, written answers, lateness and overrides to their mark.
 #include "class.h"
 
 bool gs_student_score(const Student *student, const json_t *exercise, double *score)
@@ -27,7 +27,21 @@ static bool add_exercises(const Student *student, double *sum)
     return result != NULL;
 }
 
-static void work_out(Student *student)
+// Returns how many answers are still to be marked.
+static int add_written(const Class *class, const Student *student, double *sum)
+{
+    const GArray *questions = class->grading.assignment->questions;
+    int unmarked = 0;
+    for (guint i = 0; i < questions->len; i++) {
+        const json_t *mark =
+            gs_work_written_mark(student->work, &g_array_index(questions, Question, i));
+        *sum += number_at(mark, "score");
+        unmarked += !mark;
+    }
+    return unmarked;
+}
+
+static void work_out(const Class *class, Student *student)
 {
     const json_t *total = json_object_get(student->overrides, "");
     if (json_object_get(total, "score")) {
@@ -36,14 +50,18 @@ static void work_out(Student *student)
         return;
     }
     double sum = 0;
-    student->has_mark = add_exercises(student, &sum);
-    student->mark = MAX(sum + number_at(total, "change"), 0);
+    student->has_mark = add_exercises(student, &sum) && add_written(class, student, &sum) == 0;
+    student->mark = MAX(sum * (1 - student->penalty) + number_at(total, "change"), 0);
 }
 
 static void note_no_mark(Class *class, const Student *student)
 {
     const Work *work = student->work;
-    if (work->submission->unread)
+    double sum = 0;
+    if (add_exercises(student, &sum))
+        gs_class_notice(class, UNMARKED, "%s: %d to mark in written.csv", student->key,
+                        add_written(class, student, &sum));
+    else if (work->submission->unread)
         gs_class_notice(class, UNREAD, "%s: %s", student->key, work->submission->unread);
     else if (!work->result)
         gs_class_notice(class, NOT_GRADED,
@@ -59,7 +77,7 @@ void gs_class_mark(Class *class, bool replaces)
 {
     for (guint i = 0; i < class->students->len; i++) {
         Student *student = class->students->pdata[i];
-        work_out(student);
+        work_out(class, student);
         if (student->row)
             gs_keep_entered_mark(class, student, replaces);
         if (!student->work)

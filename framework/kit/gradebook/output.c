@@ -13,7 +13,8 @@ static const char LEDGER[] = ".own-files";
 
 static const char *const TOP_FILES[] = {"gradebook.json", "import.csv",   "marks.csv", "class.html",
                                         "answers.html",   "feedback.zip", NULL};
-static const char *const FOLDERS[] = {"feedback", "graded", "starters", "pdfs", "unedited", NULL};
+static const char *const FOLDERS[] = {"feedback", "graded",   "starters", "code",
+                                      "papers",   "unedited", NULL};
 
 struct Output {
     GHashTable *digests; // The ledger's.

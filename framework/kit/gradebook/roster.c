@@ -4,7 +4,7 @@
 
 #include <gradschool/error.h>
 
-const char *const gs_site_names[] = {"canvas", "moodle", "folders", NULL};
+const char *const gs_site_names[] = {"canvas", "moodle", "folders", "gradescope", NULL};
 
 // Canvas writes an assignment's heading as "Operators (1234)".
 static const char CANVAS_NUMBER[] = " \\(\\d+\\)\\z";

@@ -5,7 +5,7 @@
 #include "sheet.h"
 
 // Where a download or a roster comes from. A roster of no site's is SITE_FOLDERS.
-typedef enum { SITE_CANVAS, SITE_MOODLE, SITE_FOLDERS, SITE_UNKNOWN } Site;
+typedef enum { SITE_CANVAS, SITE_MOODLE, SITE_FOLDERS, SITE_GRADESCOPE, SITE_UNKNOWN } Site;
 
 extern const char *const gs_site_names[];
 

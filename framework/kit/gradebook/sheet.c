@@ -213,3 +213,19 @@ GString *gs_sheet_filled(const Sheet *sheet, int column, char *const *cells)
     g_string_append_len(out, sheet->text->str + copied, (gssize)(sheet->text->len - copied));
     return out;
 }
+
+void gs_sheet_append(const Sheet *sheet, GString *text, const char *const *headings,
+                     const char *const *cells)
+{
+    const char *ending = strstr(sheet->text->str, "\r\n") ? "\r\n" : "\n";
+    if (!strchr("\r\n", text->str[text->len - 1]))
+        g_string_append(text, ending);
+    for (int column = 0; column < sheet->columns; column++) {
+        if (column > 0)
+            g_string_append_c(text, sheet->separator);
+        for (int i = 0; headings[i]; i++)
+            if (gs_sheet_column(sheet, headings[i]) == column)
+                gs_append_cell(text, cells[i]);
+    }
+    g_string_append(text, ending);
+}

@@ -39,4 +39,8 @@ bool gs_sheet_number(const char *text, double *number);
 // new last one.
 GString *gs_sheet_filled(const Sheet *sheet, int column, char *const *cells);
 
+// Adds a row to such a text, with each of `cells` under its heading. `headings` end with NULL.
+void gs_sheet_append(const Sheet *sheet, GString *text, const char *const *headings,
+                     const char *const *cells);
+
 #endif
