@@ -121,6 +121,16 @@ Test(work, the_cuda_half_needs_the_same_training)
     expect_finding("table", "needs-exercise", "cuda/adam", 0.5);
 }
 
+Test(work, the_cuda_half_needs_kernels)
+{
+    insert_into(
+        "cuda/relu.cu", "relu_forward",
+        "float *h = (float *)malloc(4 * n); cudaMemcpy(h, x, 4 * n, cudaMemcpyDeviceToHost);"
+        "for (int i = 0; i < n; i++) h[i] = h[i] < 0 ? 0 : h[i];"
+        "cudaMemcpy(y, h, 4 * n, cudaMemcpyHostToDevice); free(h); return;");
+    expect_finding("table", "needs-exercise", "cuda/relu", 0.5);
+}
+
 Test(work, any_start_passes)
 {
     SINE(AT_START,

@@ -7,6 +7,9 @@
 
 #include <math.h>
 
+// Of a step on the GPU, the host may read this much without a closer look: settings and a loss.
+enum { FEW_BYTES = 128 };
+
 static bool blame(const Stage *stage, const char *exercise, Outcome *outcome)
 {
     Allowance *allowance = stage->trainee->allowance;
@@ -146,8 +149,9 @@ static bool losses_agree(const float *a, const float *b, int count, float tolera
     return true;
 }
 
-// The file's own losses may differ by rounding, where its rate is high, so they fail it only if a
-// kernel is to blame. The drill's step is a gentle one.
+// The file's own losses may differ by rounding, where its rate is high, and an op may read partial
+// results on the host. So those fail it only if an exercise is to blame. The drill's step is a
+// gentle one, and must agree.
 static void compare_runs(const Stage *sim, const TrainingReply *on_cpu, TrainingRun *run)
 {
     const TrainingReply *trained = *sim->trainee->trained, *on_sim = &run->reply;
@@ -164,7 +168,8 @@ static void compare_runs(const Stage *sim, const TrainingReply *on_cpu, Training
                        "from %g to %g on your CUDA kernels. Check each exercise that it uses.",
                        on_cpu->drill_losses[0], on_cpu->drill_losses[1], on_sim->drill_losses[0],
                        on_sim->drill_losses[1]);
-    if (run->outcome.cause || !losses_agree(on_cpu->losses, on_sim->losses, FIRST_LOSSES, 1e-3F))
+    if (run->outcome.cause || on_sim->drill_bytes_to_host > FEW_BYTES ||
+        !losses_agree(on_cpu->losses, on_sim->losses, FIRST_LOSSES, 1e-3F))
         look_for_blocker(sim, &run->outcome);
 }
 

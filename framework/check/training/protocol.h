@@ -103,6 +103,7 @@ typedef struct TrainingReply {
     int steps, steps_at_rate_zero, loss_count;
     int batches_trained_on; // A run of steps on one batch counts once.
     float losses[FIRST_LOSSES], drill_losses[DRILL_LOSSES];
+    uint64_t drill_bytes_to_host; // On the simulator, in its step.
     uint64_t outline; // Stands for the ops and the parameters' shapes under the first loss.
     unsigned seen;    // Of Sighting.
     Blueprint network;
