@@ -13,7 +13,7 @@ NVCC_FLAGS = -O3 -lineinfo $(CUDA_ARCH) --default-stream per-thread -Xcompiler -
 # The nvcc on the PATH may be a script, so it is asked where its Toolkit is. NVIDIA's installers put
 # the libraries in lib64, and conda and pip in lib.
 TOOLKIT = $(abspath $(shell $(NVCC) --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^.. TOP=//p'))
-NVCC_LIBS = -cudart shared -lcublas -Xlinker -rpath=$(TOOLKIT)/lib64:$(TOOLKIT)/lib
+NVCC_LIBS = -cudart shared -lcublas -lcublasLt -Xlinker -rpath=$(TOOLKIT)/lib64:$(TOOLKIT)/lib
 
 $(BUILD)/objects/sim/%.cu.o: %.cu $$(DEVICE_HEADERS) $$(SIM_TOOLS)
 	$(announce)

@@ -26,7 +26,7 @@ const char *cublasGetStatusString(cublasStatus_t status)
     return describe(status, 1);
 }
 
-static cublasStatus_t reject(cublasStatus_t status, const char *reason)
+cublasStatus_t reject(cublasStatus_t status, const char *reason)
 {
     report(GS_SIM_BAD_CALL, call.origin, "%s fails with %s: %s", call.name,
            cublasGetStatusName(status), reason);

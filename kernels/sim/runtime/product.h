@@ -29,4 +29,7 @@ Rows rows_of(const Operand *operand);
 // Takes a Product.
 void run_product(const void *work);
 
+// Reports that the running call fails, and returns the status.
+cublasStatus_t reject(cublasStatus_t status, const char *reason);
+
 #endif
