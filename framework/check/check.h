@@ -47,6 +47,7 @@ typedef struct {
     char *warnings;     // The compiler's, cut short; or NULL. Its errors are findings.
     char *output; // What the code printed, trimmed: on failing cases, else on the first; or NULL.
     char *note;   // A measurement that carries no marks, such as "87% of oneDNN"; or NULL.
+    double cost;  // What a CUDA rung's speed mark rests on. Otherwise 0.
     double vendor_share; // For cpu/mm_fast's leaderboard: its speed over oneDNN's. Otherwise 0.
     const char *device;  // Where it ran: "cpu", "sim" or "cuda".
     bool cached;         // The file was not compiled again.

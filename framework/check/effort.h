@@ -7,6 +7,9 @@
 
 uint64_t gs_accesses_in(const GsSimCounters *counters);
 
+// How the host does the work of a case that has room for many threads; or NULL if it does not.
+const char *gs_work_on_host(const Case *c, const GsSimCounters *counters);
+
 // Gives a trial that was right a cause, if the simulator's counters show that they did not.
 void gs_judge_effort(const Job *job, Trial *trial);
 

@@ -26,7 +26,7 @@ static const char *const FLAGS[] = {
                                 "-Wl,--wrap=time,--wrap=clock,--wrap=clock_gettime,--wrap=getpid "
                                 "-Wl,--wrap=timespec_get,--wrap=gettimeofday,--wrap=omp_get_wtime",
     [TARGET_SIM] = WARNINGS "-shared" LINK_FLAGS,
-    [TARGET_SIM_CHECKED] = WARNINGS "--checked -DGS_SIM_GRADED -shared" LINK_FLAGS,
+    [TARGET_SIM_CHECKED] = WARNINGS "--graded -shared" LINK_FLAGS,
     // Plain launches must go to a stream that can be captured, and the object must share its host's
     // copy of the runtime, or a launch error would stay inside it.
     [TARGET_CUDA] = "-O3 -lineinfo -arch=native --default-stream per-thread -cudart shared "

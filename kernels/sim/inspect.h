@@ -61,23 +61,30 @@ typedef enum {
 // The work of one call. Only kernels built with --checked add to the memory counts. A load or a
 // store is one thread's access of up to 16 bytes, so a float4 counts once.
 typedef struct {
-    uint64_t launches;
-    uint64_t threads;
-    uint64_t cublas_calls;
-    uint64_t bytes_to_host; // copied from device memory
-    uint64_t bytes_to_device;
-    uint64_t global_loads;
-    uint64_t global_stores;
-    uint64_t global_bytes_loaded;
-    uint64_t sectors;       // 32-byte pieces of global memory that the warps asked for
-    uint64_t ideal_sectors; // how many would hold the same bytes, if those were adjacent
-    uint64_t shared_loads;
-    uint64_t shared_stores;
-    uint64_t shared_bytes_loaded;
-    uint64_t bank_conflicts; // extra passes over shared memory
-    uint64_t barriers;       // once for each block that passes one
-    uint64_t atomics;
-    uint64_t most_accesses_by_one_thread; // loads, stores and atomics, in any one launch
+    uint64_t launches, blocks, threads;
+    uint64_t copies; // cudaMemcpy, cudaMemset and their kin
+    uint64_t cublas_calls, cublas_multiply_adds;
+    uint64_t bytes_to_host;   // the device's results that the host got, through any kind of memory
+    uint64_t bytes_to_device; // the reverse, unless it was one value over and over
+
+    // Summed over threads.
+    uint64_t global_loads, global_stores, constant_loads, shared_loads, shared_stores, atomics;
+    uint64_t reused_loads; // shared loads of what a compiler would still have in a register
+    uint64_t global_bytes_loaded, shared_bytes_loaded, shared_bytes_stored; // less those
+
+    // Summed over warps, and less the reused loads. A request is one instruction of a warp.
+    uint64_t global_requests, shared_requests;
+    uint64_t sectors;        // 32-byte pieces of global memory that the requests touch
+    uint64_t ideal_sectors;  // how many would hold the same bytes, if those were adjacent
+    uint64_t shared_passes;  // over the banks, had there been no conflict
+    uint64_t bank_conflicts; // extra passes
+    uint64_t warp_waits;     // at a barrier, a shuffle or another collective
+
+    uint64_t barriers; // once for each block that passes one
+
+    // The most that any one thread has in any one launch.
+    uint64_t most_local_bytes;            // of variables, as an unoptimised build lays them out
+    uint64_t most_accesses_by_one_thread; // loads, stores and atomics
 } GsSimCounters;
 
 // The shape of a launch, along x, y and z. It is all zeros where there has been none.
@@ -108,6 +115,17 @@ typedef struct {
 
     // The call's latest launch, refused or not. A finding's handler may ask for it.
     GsSimLaunch (*last_launch)(void);
+
+    // From now on, during a call, the host faults on the device's memory even where no check
+    // watches it: in a launch's arguments, or in the C library. The caller must pass each SIGSEGV's
+    // address to `explain_fault`, which makes any finding, and is true if the access can be tried
+    // again. With `counts_managed`, so it does on the first use of each page of managed memory.
+    void (*guard_memory)(bool counts_managed);
+    bool (*explain_fault)(const void *address);
+
+    // While this is on, a kernel's load that no check watches reads NaN. So right results show
+    // that the counters are whole.
+    void (*veil_memory)(bool veil);
 
     // While this is on, a launch is checked against the GPU's limits and its kernel is not run.
     void (*skip_kernels)(bool skip);

@@ -17,9 +17,11 @@
 static bool is_given_code(const char *path)
 {
     static const char *const places[] = {
-        "/usr/include/",         "/usr/lib/",      "/include/c++/",     "include/gradschool/",
-        "share/gradschool/sim/", "/libcudasim.so", "/libgradschool.so", "/device-sim.so",
-        "framework/opset/glue/",
+        "/usr/include/",         "/usr/lib/",
+        "/include/c++/",         "include/gradschool/",
+        "share/gradschool/sim/", "/libcudasim.so",
+        "/libgradschool.so",     "/device-sim.so",
+        "framework/opset/glue/", "framework/check/worker/",
     };
     for (size_t i = 0; i < sizeof places / sizeof *places; i++)
         if (strstr(path, places[i]))

@@ -32,11 +32,18 @@ void open_device(const char *plugin, int index)
     }
     if (simulator)
         simulator->start_checking(on_finding, NULL);
+    if (simulator && !replaying) // A debugger would stop at each page that the host may use.
+        simulator->guard_memory(true);
     char card[256];
     const char *failure = kernels->open(index, card, sizeof card);
     if (failure)
         fault("error", "%s", failure);
     kernels->select(index);
+}
+
+bool device_explain(const void *address)
+{
+    return simulator && simulator->explain_fault(address);
 }
 
 void begin_device_call(const Request *request)
@@ -45,6 +52,7 @@ void begin_device_call(const Request *request)
     launches_only = request->launches_only;
     if (simulator) {
         simulator->skip_kernels(launches_only);
+        simulator->veil_memory(request->veils);
         simulator->begin_call();
     }
 }
@@ -109,10 +117,4 @@ void load_vendor(void)
     if (failure)
         fault("error", "%s", failure);
     kernels->release(numbers);
-}
-
-bool device_explain(const void *address);
-bool device_explain(const void *address)
-{
-    return !address && false;
 }

@@ -1,6 +1,8 @@
 // The path that every load and store of a checked kernel takes, unless it is to the thread's stack.
 #include "../runtime/order.h"
+#include "border.h"
 #include "race.h"
+#include "veil.h"
 
 #include <string.h>
 
@@ -31,7 +33,10 @@ void forget_buffer(Buffer *buffer)
 void end_buffers(const Launch *launch)
 {
     for (guint i = 0; i < used_buffers->len; i++) {
-        const Buffer *buffer = used_buffers->pdata[i];
+        Buffer *buffer = used_buffers->pdata[i];
+        const Span written = buffer->spans[1];
+        if (written.total > 0)
+            note_results(buffer, MIN(written.total, written.high - written.low));
         for (int writes = 0; writes < 2; writes++) {
             const Span span = buffer->spans[writes];
             if (span.total > 0)
@@ -68,6 +73,7 @@ static void begin_using(Buffer *buffer, const Site *site)
     buffer->last_used = running.launch;
     buffer->spans[0] = buffer->spans[1] = (Span){SIZE_MAX, 0, 0};
     g_ptr_array_add(used_buffers, buffer);
+    veil(buffer);
 }
 
 static void report_unwritten(const Access *access)
@@ -96,11 +102,14 @@ IN_LINE void check_written(const Access *access, size_t offset)
         memset(flags, 1, access->bytes);
 }
 
-IN_LINE void count_piece(Site *site, uintptr_t address, size_t bytes, AccessKind kind,
-                         bool is_shared)
+IN_LINE void count_piece(Site *site, uintptr_t address, size_t bytes, AccessKind kind, Space space)
 {
     if (skips_traffic)
         return;
+    if (space == CONSTANT) {
+        site->counters.constant_loads += MAX(bytes / 4, 1);
+        return;
+    }
     running.accesses++;
     if (site->thread_counts)
         site->thread_counts[block->rank]++;
@@ -109,7 +118,7 @@ IN_LINE void count_piece(Site *site, uintptr_t address, size_t bytes, AccessKind
         return;
     }
     if (site->next_request == site->request_count &&
-        !add_request(site, bytes, is_shared, kind >= WRITE))
+        !add_request(site, bytes, space == SHARED, kind >= WRITE))
         return;
     Request *request = &site->requests[site->next_request++];
     unsigned lane = (unsigned)block->rank % WARP_SIZE;
@@ -123,9 +132,9 @@ IN_LINE void count(const Access *access, size_t offset)
     Buffer *buffer = access->buffer;
     size_t piece =
         access->bytes == 4 ? 4 : (size_t)1 << __builtin_ctzl(access->bytes | offset | 16);
-    for (size_t done = 0; buffer->space != CONSTANT && done < access->bytes; done += piece)
+    for (size_t done = 0; done < access->bytes; done += piece)
         count_piece(access->site, (uintptr_t)access->address + done, piece, access->kind,
-                    buffer->space == SHARED);
+                    buffer->space);
     if (buffer->space == SHARED)
         return;
     Span *span = &buffer->spans[access->kind >= WRITE];
@@ -152,6 +161,8 @@ IN_LINE Site *enter_site(const char *address, size_t bytes, AccessKind kind, con
     if (site->turn != running.turn) {
         site->turn = running.turn;
         site->next_request = 0;
+        uint64_t *most = &site->counters.most_local_bytes;
+        *most = MAX(*most, (uint64_t)(running.stack - (const char *)__builtin_frame_address(0)));
         if (site->first_use < times.barrier)
             site->first_use = times.barrier + ++running.sites_used % (1U << TIME_SHIFT);
         if (site->skipping_block == running.block)
@@ -163,6 +174,8 @@ IN_LINE Site *enter_site(const char *address, size_t bytes, AccessKind kind, con
 
 IN_LINE void check(const char *address, size_t bytes, AccessKind kind, const void *origin)
 {
+    if (running.has_stale_word)
+        end_stale_read();
     if (kind >= WRITE && running.has_unsettled_write)
         settle_write();
     Site *site = enter_site(address, bytes, kind, origin);
@@ -177,12 +190,16 @@ IN_LINE void check(const char *address, size_t bytes, AccessKind kind, const voi
     if (buffer->last_used != (buffer->space == SHARED ? running.block : running.launch))
         begin_using(buffer, site);
     size_t offset = address - buffer->base;
+    if (buffer->veil)
+        reveal(buffer, offset, bytes, kind >= WRITE);
     if (buffer->written)
         check_written(&access, offset);
     if (!buffer->is_input && buffer->space != CONSTANT)
         check_races(&access, offset);
     else if (kind >= WRITE)
         refuse_write(COPY_OF(&access));
+    if (running.has_changes || kind == CONDITIONAL || kind == SIGNAL)
+        watch_update(COPY_OF(&access));
     count(&access, offset);
 }
 

@@ -30,9 +30,10 @@ typedef struct {
     uint64_t launch, block, turn; // each counts from 1
     uint64_t accesses;            // in this turn
     Site *last_site;
+    const char *stack;       // the top of its own
     unsigned polls, rereads; // volatile or atomic accesses, and plain reads, since any new work
     unsigned sites_used;
-    bool has_bad_index, has_unsettled_write;
+    bool has_bad_index, has_unsettled_write, has_stale_word, has_changes;
     unsigned warps_with_undefined;
 } Running;
 
@@ -47,7 +48,9 @@ void end_buffers(const Launch *launch);
 
 // bounds.c. The first gives the buffer that holds the access; else NULL, after any finding.
 Buffer *locate(const Access *access);
+bool is_built_in(const char *address); // what nvcc puts on the device itself: strings and tables
 void refuse_write(const Access *access);
+void report_host_use(const Buffer *buffer, const char *deed, const void *origin);
 void check_host_access(const char *address, size_t bytes, bool writes, const void *origin);
 void check_alignment(const char *address, size_t alignment, const void *origin);
 void note_bad_index(const char *array_type, long index, const void *origin);
@@ -68,6 +71,13 @@ _Noreturn void give_up_rereading(const void *origin);
 
 // undefined.c: whether a store holds what came of shuffling from an absent lane.
 void check_stored_value(const Access *store);
+
+// updates.c. The first is for a launch that `has_changes`, or a conditional atomic.
+void watch_update(const Access *access);
+void end_stale_read(void);
+void forget_changes(void);
+void watch_atomic_read(const char *address);
+void watch_atomic(const char *address, GsSimAtomic kind, uint64_t before, uint64_t after);
 
 // words.c
 const char *thread_name(int rank);

@@ -139,6 +139,7 @@ void watch_barrier(void)
         report_skipped(barrier->returns_to, furthest.rank, furthest.line);
     note_skippers(barrier);
     count_barrier(barrier->returns_to, running.launch);
+    launch_counters.warp_waits += block->warp_count;
     time_barrier();
     note_progress();
 }

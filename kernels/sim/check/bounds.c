@@ -26,8 +26,7 @@ static int find_read_only(struct dl_phdr_info *object, size_t size G_GNUC_UNUSED
     return false;
 }
 
-// What nvcc would have put on the device by itself: strings and constant tables.
-static bool is_built_in(const char *address)
+bool is_built_in(const char *address)
 {
     static Range last;
     if ((uintptr_t)address - last.start < last.bytes)
@@ -96,6 +95,11 @@ Buffer *locate(const Access *access)
     if (!stray.buffer && in_region(address))
         report(GS_SIM_OUT_OF_BOUNDS, origin, "%s %s device memory far outside every buffer.",
                running_thread(), deed_of(access->kind));
+    else if (!stray.buffer && is_on_stack(address))
+        report(GS_SIM_OUT_OF_BOUNDS, origin,
+               "%s %s a local variable of another thread. Threads can share only __shared__ and "
+               "global memory.",
+               running_thread(), deed_of(access->kind));
     else if (!stray.buffer)
         report(GS_SIM_HOST_POINTER_ON_DEVICE, origin, "%s %s %s", running_thread(),
                deed_of(access->kind),
@@ -115,6 +119,14 @@ void refuse_write(const Access *access)
                access->buffer->is_input ? "an input" : "__constant__ memory");
 }
 
+void report_host_use(const Buffer *buffer, const char *deed, const void *origin)
+{
+    report(GS_SIM_DEVICE_POINTER_ON_HOST, origin,
+           "The host %s %s, which is device memory. Use it in a kernel, or copy it with %s.", deed,
+           name_of(buffer),
+           buffer->is_variable ? "cudaMemcpyToSymbol or cudaMemcpyFromSymbol" : "cudaMemcpy");
+}
+
 void check_host_access(const char *address, size_t bytes, bool writes, const void *origin)
 {
     static struct {
@@ -129,6 +141,7 @@ void check_host_access(const char *address, size_t bytes, bool writes, const voi
     if (host_may_use(buffer) && holds(buffer, address, bytes)) {
         size_t offset = address - buffer->base;
         note_host_use(buffer, offset, offset + bytes, writes, origin);
+        buffer->host_has_written |= writes;
         if (writes)
             mark_written(buffer, address, bytes);
         return;
@@ -138,10 +151,7 @@ void check_host_access(const char *address, size_t bytes, bool writes, const voi
     if (host_may_use(buffer))
         report_outside("The host", &access, origin);
     else
-        report(GS_SIM_DEVICE_POINTER_ON_HOST, origin,
-               "The host %s %s, which is device memory. Use it in a kernel, or copy it with %s.",
-               deed_of(access.kind), name_of(buffer),
-               buffer->is_variable ? "cudaMemcpyToSymbol or cudaMemcpyFromSymbol" : "cudaMemcpy");
+        report_host_use(buffer, deed_of(access.kind), origin);
 }
 
 // A thread's own arrays are registers on a GPU, and a pointer that is nobody's has its own finding.

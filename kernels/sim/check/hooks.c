@@ -27,12 +27,19 @@ static inline bool is_index(const void *address)
     return (uintptr_t)address - (uintptr_t)&block + REACH < 2 * REACH;
 }
 
+// The tops of the stacks are staggered, so the next one down may be a little nearer than this.
+static inline bool is_own_local(const void *address)
+{
+    return (uintptr_t)running.stack - (uintptr_t)address <= STACK_BYTES - MOST_STAGGER;
+}
+
 static inline void hook(const void *address, size_t bytes, AccessKind kind, const void *origin)
 {
     if (!block) {
         if (in_region(address) || may_be_variable(address))
             check_host_access(address, bytes, kind >= WRITE, origin);
-    } else if (!is_on_stack(address) && !is_index(address) && block->is_checked) {
+    } else if (block->is_checked && !is_own_local(address) &&
+               !(kind == READ && is_index(address))) {
         if (kind == READ && bytes == 4)
             check_kernel_word_read(address, origin);
         else
@@ -57,19 +64,22 @@ HOOK(void, __tsan_init, void) {}
 HOOK(void, __tsan_func_entry, void) {}
 HOOK(void, __tsan_func_exit, void) {}
 
-// The host's own atomics, such as std::shared_ptr's, are left to the hooks to do.
+// The compiler's own atomics, such as std::shared_ptr's, are left to the hooks to do.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define ALL __ATOMIC_SEQ_CST
 #define UPDATE(bits, name, builtin) \
     HOOK(uint##bits##_t, __tsan_atomic##bits##_##name, uint##bits##_t *at, uint##bits##_t value) \
-    { return builtin(at, value, ALL); }
+    { hook(at, sizeof *at, ATOMIC, ORIGIN); return builtin(at, value, ALL); }
 #define ATOMICS(bits, T) \
-    HOOK(T, __tsan_atomic##bits##_load, const T *at) { return __atomic_load_n(at, ALL); } \
-    HOOK(void, __tsan_atomic##bits##_store, T *at, T value) { __atomic_store_n(at, value, ALL); } \
+    HOOK(T, __tsan_atomic##bits##_load, const T *at) \
+    { hook(at, sizeof *at, POLL, ORIGIN); return __atomic_load_n(at, ALL); } \
+    HOOK(void, __tsan_atomic##bits##_store, T *at, T value) \
+    { hook(at, sizeof *at, ATOMIC, ORIGIN); __atomic_store_n(at, value, ALL); } \
     HOOK(T, __tsan_atomic##bits##_compare_exchange_val, T *at, T expected, T value) \
-    { return __sync_val_compare_and_swap(at, expected, value); } \
+    { hook(at, sizeof *at, CONDITIONAL, ORIGIN); return __sync_val_compare_and_swap(at, expected, value); } \
     HOOK(int, __tsan_atomic##bits##_compare_exchange_strong, T *at, T *expected, T value) \
-    { return __atomic_compare_exchange_n(at, expected, value, false, ALL, ALL); } \
+    { hook(at, sizeof *at, CONDITIONAL, ORIGIN); \
+      return __atomic_compare_exchange_n(at, expected, value, false, ALL, ALL); } \
     ALIAS(__tsan_atomic##bits##_compare_exchange_weak, __tsan_atomic##bits##_compare_exchange_strong); \
     UPDATE(bits, exchange, __atomic_exchange_n) UPDATE(bits, fetch_add, __atomic_fetch_add) \
     UPDATE(bits, fetch_sub, __atomic_fetch_sub) UPDATE(bits, fetch_and, __atomic_fetch_and) \
@@ -80,11 +90,32 @@ HOOK(void, __tsan_atomic_thread_fence, void) { __atomic_thread_fence(ALL); }
 HOOK(void, __tsan_atomic_signal_fence, void) {}
 // clang-format on
 
-void gs_sim_atomic(const void *address, unsigned bytes, int is_conditional)
+static _Thread_local struct {
+    char *address;
+    unsigned bytes;
+    GsSimAtomic kind;
+    bool only_reads;
+    uint64_t before;
+} atomic;
+
+unsigned long long gs_sim_begin_atomic(void *address, unsigned bytes, GsSimAtomic kind,
+                                       int only_reads)
 {
     if (in_kernel())
         check_alignment(address, bytes, ORIGIN);
-    hook(address, bytes, is_conditional ? CONDITIONAL : ATOMIC, ORIGIN);
+    hook(address, bytes, kind != GS_SIM_ADDS ? CONDITIONAL : ATOMIC, ORIGIN);
+    atomic = (__typeof__(atomic)){address, MIN(bytes, sizeof atomic.before), kind, only_reads, 0};
+    if (in_kernel() && only_reads)
+        watch_atomic_read(address);
+    memcpy(&atomic.before, address, atomic.bytes);
+    return atomic.before;
+}
+
+void gs_sim_end_atomic(unsigned long long after)
+{
+    memcpy(atomic.address, &after, atomic.bytes);
+    if (in_kernel() && !atomic.only_reads)
+        watch_atomic(atomic.address, atomic.kind, atomic.before, after);
 }
 
 void gs_sim_fence(int whole_device)

@@ -1,8 +1,10 @@
 // The table that inspect.h describes.
 #include "../runtime/block.h"
 #include "../runtime/stream.h"
+#include "border.h"
 #include "shadow.h"
 #include "site.h"
+#include "veil.h"
 
 static void start_checking(GsSimHandler *handler, void *context)
 {
@@ -37,6 +39,7 @@ static void begin_call(void)
     checking.call_number++;
     checking.counters = (GsSimCounters){0};
     checking.last_launch = (GsSimConfiguration){0};
+    close_border();
 }
 
 // After a fault in a kernel every cudaFree has failed, so what is left tells nothing.
@@ -44,12 +47,15 @@ static void end_call(GsSimCounters *counters)
 {
     LOCK_RUNTIME();
     wait_for_device();
-    for (const Buffer *buffer = NULL; !sticky_error && (buffer = next_allocation(buffer));)
+    open_border();
+    for (const GList *link = allocations.head; link && !sticky_error; link = link->next) {
+        const Buffer *buffer = link->data;
         if (buffer->call_number == checking.call_number)
             report(GS_SIM_LEAK, buffer->allocated_at,
                    "The %zu bytes allocated here%s are never freed: a leak. Is a %s missing?",
                    buffer->base_bytes, buffer->name ? phrase(" for %s", name_of(buffer)) : "",
                    buffer->space == PINNED ? "cudaFreeHost" : "cudaFree");
+    }
     checking.in_call = false;
     sticky_error = cudaSuccess;
     cudaGetLastError();
@@ -85,6 +91,9 @@ const GsSimInspector gs_sim_inspector = {
     .begin_call = begin_call,
     .end_call = end_call,
     .last_launch = last_launch,
+    .guard_memory = guard_memory,
+    .explain_fault = explain_fault,
+    .veil_memory = veil_memory,
     .skip_kernels = skip_kernels,
     .start_profile = start_profile,
     .read_profile = read_profile,

@@ -22,17 +22,19 @@ typedef struct {
 
 static GArray *kernels;
 
-// Every field but the last is a sum.
+// Every field but the last two is a sum.
 static void add_counters(GsSimCounters *total, const GsSimCounters *part)
 {
     uint64_t sums[sizeof *total / sizeof(uint64_t)], terms[G_N_ELEMENTS(sums)];
     uint64_t most = MAX(total->most_accesses_by_one_thread, part->most_accesses_by_one_thread);
+    uint64_t most_local = MAX(total->most_local_bytes, part->most_local_bytes);
     memcpy(sums, total, sizeof sums);
     memcpy(terms, part, sizeof terms);
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         sums[i] += terms[i];
     memcpy(total, sums, sizeof sums);
     total->most_accesses_by_one_thread = most;
+    total->most_local_bytes = most_local;
 }
 
 void count_barrier(const void *origin, uint64_t launch)
@@ -79,6 +81,7 @@ void count_launch(const Launch *launch)
     add_counters(&checking.counters, &launch_counters);
     if (kernel) {
         launch_counters.launches = 1;
+        launch_counters.blocks = volume(launch->grid);
         launch_counters.threads = volume(launch->grid) * volume(launch->block);
         add_counters(&kernel->counters, &launch_counters);
     }

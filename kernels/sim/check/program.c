@@ -2,6 +2,7 @@
 #include "../runtime/stream.h"
 #include "../source_line.h"
 #include "access.h"
+#include "border.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -54,6 +55,8 @@ static void end_program(int status, void *unused G_GNUC_UNUSED)
 // The program is lost anyway, so this takes the risk of calls that a signal handler should avoid.
 static void on_crash(int number, siginfo_t *signal, void *context G_GNUC_UNUSED)
 {
+    if (number == SIGSEGV && explain_fault(signal->si_addr))
+        return;
     alarm(10);
     GsSourceLine where;
     gs_source_line_of_caller(&where);
@@ -72,8 +75,7 @@ static void catch_crashes(void)
 {
     static char stack[1 << 20];
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    const struct sigaction action = {.sa_sigaction = on_crash,
-                                     .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+    const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         sigaction(numbers[i], &action, NULL);
@@ -91,6 +93,7 @@ void gs_sim_begin_program(int checked)
     skips_traffic = !g_getenv(GS_SIM_PROFILE_VARIABLE);
     if (!skips_traffic)
         gs_sim_inspector.start_profile();
+    guard_memory(false);
     gs_sim_inspector.begin_call();
     catch_crashes();
     on_exit(end_program, NULL);

@@ -105,6 +105,16 @@ static inline bool came_before(Stamp stamp, const Buffer *buffer)
     return stamp < threads[other].released && threads[other].released < threads[own].acquired;
 }
 
+bool is_ordered(Stamp stamp, const Buffer *buffer)
+{
+    return came_before(stamp, buffer);
+}
+
+Stamp stamp_of(const Site *site, AccessKind kind)
+{
+    return times.now | site->number << SITE_SHIFT | block->rank << RANK_SHIFT | kind;
+}
+
 static bool kinds_conflict(AccessKind a, AccessKind b)
 {
     return a == WRITE || b == WRITE || (a == READ && b > WRITE) || (b == READ && a > WRITE);
@@ -177,7 +187,7 @@ void check_cells(const Access *access, size_t offset)
         kind = WRITE;
     if (kind != READ && kind != WRITE)
         time_atomic(kind);
-    Stamp own = times.now | access->site->number << SITE_SHIFT | block->rank << RANK_SHIFT | kind;
+    Stamp own = stamp_of(access->site, kind);
     Stamp rival = 0;
     size_t end = (offset + access->bytes) >> buffer->cell_shift;
     for (size_t i = offset >> buffer->cell_shift; i < end; i++)

@@ -41,6 +41,10 @@ void time_barrier(void);
 void time_collective(int warp, unsigned lanes);
 void time_fence(bool whole_device);
 
+// The running thread's stamp for an access; and whether another is certain to come before it.
+Stamp stamp_of(const Site *site, AccessKind kind);
+bool is_ordered(Stamp stamp, const Buffer *buffer);
+
 void check_cells(const Access *access, size_t offset);
 
 void report_race(const Access *access, Stamp stamp);

@@ -11,14 +11,17 @@ static GPtrArray *asked; // the sites that hold requests
 
 static void count_accesses(const Request *request, GsSimCounters *counters)
 {
-    uint64_t lanes = __builtin_popcount(request->lanes);
-    if (request->is_store) {
-        *(request->is_shared ? &counters->shared_stores : &counters->global_stores) += lanes;
+    uint64_t lanes = __builtin_popcount(request->lanes), bytes = lanes * request->bytes;
+    if (!request->is_shared) {
+        counters->global_requests++;
+        *(request->is_store ? &counters->global_stores : &counters->global_loads) += lanes;
+        counters->global_bytes_loaded += request->is_store ? 0 : bytes;
         return;
     }
-    *(request->is_shared ? &counters->shared_loads : &counters->global_loads) += lanes;
-    *(request->is_shared ? &counters->shared_bytes_loaded : &counters->global_bytes_loaded) +=
-        lanes * request->bytes;
+    counters->shared_requests++;
+    counters->shared_passes++;
+    *(request->is_store ? &counters->shared_stores : &counters->shared_loads) += lanes;
+    *(request->is_store ? &counters->shared_bytes_stored : &counters->shared_bytes_loaded) += bytes;
 }
 
 bool add_request(Site *site, size_t bytes, bool is_shared, bool is_store)
@@ -59,13 +62,18 @@ static int keep_distinct(uint32_t *values, int count)
     return kept;
 }
 
+static int distinct_addresses(const Request *request, uint32_t *addresses)
+{
+    int count = 0;
+    FOR_EACH_LANE (lane, request->lanes)
+        addresses[count++] = request->addresses[lane];
+    return keep_distinct(addresses, count);
+}
+
 static void count_sectors(const Request *request, GsSimCounters *counters)
 {
     uint32_t values[WARP_SIZE];
-    int count = 0;
-    FOR_EACH_LANE (lane, request->lanes)
-        values[count++] = request->addresses[lane];
-    count = keep_distinct(values, count);
+    int count = distinct_addresses(request, values);
     counters->ideal_sectors += (count * request->bytes + SECTOR_BYTES - 1) / SECTOR_BYTES;
     for (int i = 0; i < count; i++)
         values[i] /= SECTOR_BYTES;
@@ -100,14 +108,60 @@ static void count_conflicts(const Request *request, GsSimCounters *counters)
     for (int first = 0; first < WARP_SIZE; first += together)
         counters->bank_conflicts +=
             extra_passes(request, request->lanes & (~0U >> (WARP_SIZE - together) << first));
+    if (together == WARP_SIZE)
+        return;
+    uint32_t addresses[WARP_SIZE];
+    counters->shared_passes += (distinct_addresses(request, addresses) - 1) / together;
+}
+
+static bool is_same_load(const Request *a, const Request *b)
+{
+    if (a->lanes != b->lanes || a->bytes != b->bytes)
+        return false;
+    FOR_EACH_LANE (lane, a->lanes)
+        if (a->addresses[lane] != b->addresses[lane])
+            return false;
+    return true;
+}
+
+// Between two waits nobody else may change shared memory, so nvcc loads each word once and keeps it
+// in a register. The build here is unoptimised, and loads it as often as the source names it.
+static bool is_reused(const Request *request, uint64_t turn)
+{
+    enum { SLOT_BITS = 11 };
+    static struct {
+        const Request *request;
+        uint64_t turn;
+    } loaded[1 << SLOT_BITS];
+    if (!request->is_shared || request->is_store)
+        return false;
+    // Arrays begin at multiples of this, so where they happen to lie changes no count.
+    uint32_t word = request->addresses[__builtin_ctz(request->lanes)] % (64 << 10) / BANK_BYTES;
+    for (uint32_t i = word * 2654435761U >> (32 - SLOT_BITS), tries = 0; tries < 8; tries++) {
+        __typeof__(*loaded) *slot = &loaded[(i + tries) % G_N_ELEMENTS(loaded)];
+        if (slot->turn != turn) {
+            *slot = (__typeof__(*slot)){request, turn};
+            return false;
+        }
+        if (is_same_load(slot->request, request))
+            return true;
+    }
+    return false;
 }
 
 void count_requests(void)
 {
+    static uint64_t turn;
+    turn++;
     while (asked && asked->len > 0) {
         Site *site = asked->pdata[--asked->len];
         for (unsigned i = 0; i < site->request_count; i++) {
             const Request *request = &site->requests[i];
+            if (is_reused(request, turn)) {
+                site->counters.shared_loads += __builtin_popcount(request->lanes);
+                site->counters.reused_loads += __builtin_popcount(request->lanes);
+                continue;
+            }
             count_accesses(request, &site->counters);
             (request->is_shared ? count_conflicts : count_sectors)(request, &site->counters);
         }

@@ -31,6 +31,7 @@ static unsigned collecting_lanes(const Warp *warp)
 
 void watch_collective(int warp, unsigned lanes)
 {
+    launch_counters.warp_waits++;
     time_collective(warp, lanes);
 }
 

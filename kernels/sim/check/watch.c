@@ -1,7 +1,10 @@
 // Follows the scheduler: launches, blocks, turns, and the variables that kernels declare.
+#include "border.h"
 #include "race.h"
+#include "veil.h"
 
 #include <string.h>
+#include <unwind.h>
 
 static Buffer *dynamic_shared;
 static uint64_t thread_accesses[MOST_THREADS];
@@ -13,13 +16,27 @@ const char *argument_word(const Launch *launch, size_t index)
     return pointer;
 }
 
+static bool is_function(const char *address)
+{
+    return address && is_built_in(address) &&
+           _Unwind_FindEnclosingFunction((void *)(address + 1)) == address;
+}
+
 // An unchecked kernel may write anything that it is given. A checked one must not be given the
-// host's address of a device variable, though here that would work.
+// host's address of a device variable or a function, though here that would work.
 static void check_arguments(const Launch *launch)
 {
     for (size_t i = 0; i < launch->kernel.argument_bytes / sizeof(void *); i++) {
-        Buffer *buffer = buffer_at(argument_word(launch, i));
-        if (buffer && !(launch->kernel.traits & GS_SIM_KERNEL_CHECKED))
+        const char *word = argument_word(launch, i);
+        Buffer *buffer = buffer_at(word);
+        if (buffer)
+            note_device_read(buffer);
+        if (!buffer && is_function(word) && !host_has_had_results())
+            report(GS_SIM_HOST_POINTER_ON_DEVICE, call.origin,
+                   "%s is given the address of a function, which the host cannot take for the "
+                   "device. Choose the function in the kernel, or by a template argument.",
+                   launch->kernel.name);
+        else if (buffer && !(launch->kernel.traits & GS_SIM_KERNEL_CHECKED))
             mark_written(buffer, buffer->base, buffer->base_bytes);
         else if (buffer && buffer->is_variable && !host_may_use(buffer) && !buffer->has_address)
             report(GS_SIM_HOST_POINTER_ON_DEVICE, call.origin,
@@ -43,12 +60,16 @@ void watch_launch(const Launch *launch)
         dynamic_shared->bytes = launch->shared_bytes;
     time_launch();
     begin_buffers();
+    forget_changes();
+    veil_all();
 }
 
 void watch_launch_ends(const Launch *launch)
 {
     if (!(launch->kernel.traits & GS_SIM_KERNEL_CHECKED))
         return;
+    end_stale_read();
+    unveil_all();
     count_launch(launch);
     report_deferred();
     end_buffers(launch);
@@ -70,10 +91,12 @@ void watch_thread_runs(void)
     running.accesses = 0;
     running.polls = running.rereads = 0;
     running.last_site = NULL;
+    running.stack = block->threads[block->rank].stack;
 }
 
 void watch_thread_stops(void)
 {
+    end_stale_read();
     if (running.has_unsettled_write)
         settle_write();
     if (running.has_bad_index)
@@ -97,7 +120,9 @@ void watch_variable(Space space, void *start, size_t bytes, const char *name)
         forget_buffer(known);
         remove_variable(known);
     }
-    add_variable(space, start, bytes, name);
+    Buffer *variable = add_variable(space, start, bytes, name);
+    if (space == SHARED)
+        veil(variable);
 }
 
 // It stays in one place, because a declaration outside any function asks only once.
@@ -108,8 +133,10 @@ void *watch_dynamic_shared(const char *name)
         dynamic_shared = allocate_buffer(SHARED, OPTED_SHARED_BYTES, name);
     if (!dynamic_shared)
         return NULL;
-    if (block)
+    if (block) {
         dynamic_shared->bytes = block->launch->shared_bytes;
+        veil(dynamic_shared);
+    }
     if (strcmp(dynamic_shared->name, name) != 0) {
         g_free(dynamic_shared->name);
         dynamic_shared->name = g_strdup(name);

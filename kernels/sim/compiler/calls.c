@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { UNSURE = 8 }; // the name is also a member's, a library function's, or a type's
+enum {
+    UNSURE = 8,      // the name is also a member's, a library function's, or a type's
+    HOST_TABLE = 16, // it is no function's, but that of a constant array of the host's
+};
 
 // For each function's name, where the functions of that name run.
 static GHashTable *index_by_name(const Source *source, const GArray *functions)
@@ -29,12 +32,40 @@ static GHashTable *index_by_name(const Source *source, const GArray *functions)
     return runs;
 }
 
+// The simulator could read one of these from a kernel, as it reads the kernel's own constants.
+static void add_host_tables(const Source *source, const GArray *functions, GHashTable *runs)
+{
+    for (int i = 1; i < source->end; i++) {
+        if (token_is(source, i, "{") &&
+            !token_is(source, statement_start(source, i), "namespace") &&
+            !token_is(source, statement_start(source, i), "extern"))
+            i = source->tokens[i].partner;
+        if (source->tokens[i].is_system || !source->tokens[i].is_word ||
+            !token_is(source, i + 1, "[") || function_around(source, functions, i))
+            continue;
+        bool is_constant = false, is_on_device = false;
+        for (int j = statement_start(source, i); j < i; j++) {
+            is_constant |= token_is(source, j, "const");
+            is_on_device |=
+                token_is_among(source, j, " __device__ __constant__ __managed__ constexpr = ");
+        }
+        if (is_constant && !is_on_device)
+            g_hash_table_insert(runs, (char *)source->tokens[i].text, GUINT_TO_POINTER(HOST_TABLE));
+    }
+}
+
+static bool follows_type(const Source *source, int name)
+{
+    return source->tokens[name - 1].is_word &&
+           !token_is_among(source, name - 1, " return else do ");
+}
+
 // Whether the caller has a parameter or a variable of this name, such as a lambda.
 static bool is_hidden(const Source *source, const Function *caller, int call)
 {
-    for (int i = caller->parameters; i < call; i++)
+    for (int i = caller->parameters; i <= call; i++)
         if (token_is(source, i, source->tokens[call].text) &&
-            (i < caller->body || source->tokens[i - 1].is_word))
+            (i < caller->body || follows_type(source, i) || token_is(source, i + 1, "=")))
             return true;
     return false;
 }
@@ -46,9 +77,7 @@ static void check_call(Source *source, const Function *caller, int call, unsigne
     if (token_is(source, next, "<") && !token_is(source, next + 1, "<"))
         next = end_of_angles(source, next) + 1;
     bool is_launch = token_starts_run(source, next, '<', 2) && token_is(source, next + 2, "<");
-    bool is_declared =
-        source->tokens[call - 1].is_word && !token_is_among(source, call - 1, " return else do ");
-    if ((!is_launch && !token_is(source, next, "(")) || is_declared ||
+    if ((!is_launch && !token_is(source, next, "(")) ||
         token_is_among(source, call - 1, " . -> ") || is_hidden(source, caller, call))
         return;
     bool on_device = !(caller->runs & RUNS_ON_HOST);
@@ -86,22 +115,57 @@ static void check_parameters(Source *source, const Function *kernel)
     }
 }
 
+static void check_device_word(Source *source, const Function *function, int i, unsigned known)
+{
+    const char *word = source->tokens[i].text;
+    if (token_is_among(source, i, " asm __asm __asm__ "))
+        source_refuse(source, i, "the simulated GPU does not support inline PTX (asm)");
+    else if (token_is_among(source, i, " throw try typeid dynamic_cast thread_local "))
+        source_refuse(source, i, "device code cannot use '%s'", word);
+    else if (known == HOST_TABLE && token_is(source, i + 1, "[") && !function->is_member &&
+             !token_is_among(source, i - 1, " . -> ") && !is_hidden(source, function, i))
+        source_refuse(source, i, "'%s' is the host's: is it missing __constant__ or __device__?",
+                      word);
+}
+
 static void check_body(Source *source, const Function *function, GHashTable *runs)
 {
+    bool is_host_only = function->runs == RUNS_ON_HOST && !holds_device_lambda(source, function);
     for (int i = function->body; i < source->tokens[function->body].partner; i++) {
         if (!source->tokens[i].is_word)
             continue;
-        if (!(function->runs & RUNS_ON_HOST) && token_is_among(source, i, " asm __asm __asm__ "))
-            source_refuse(source, i, "the simulated GPU does not support inline PTX (asm)");
-        unsigned callee = GPOINTER_TO_UINT(g_hash_table_lookup(runs, source->tokens[i].text));
-        if (callee && !(callee & UNSURE))
-            check_call(source, function, i, callee);
+        unsigned known = GPOINTER_TO_UINT(g_hash_table_lookup(runs, source->tokens[i].text));
+        if (!(function->runs & RUNS_ON_HOST))
+            check_device_word(source, function, i, known);
+        if (is_host_only && token_is_among(source, i, " threadIdx blockIdx ") &&
+            token_is(source, i + 1, ".") && !is_hidden(source, function, i))
+            source_refuse(source, i,
+                          "'%s' exists only in device code, and '%s' is a host function: is it "
+                          "missing __global__ or __device__?",
+                          source->tokens[i].text, source->tokens[function->name].text);
+        if (known && !(known & (UNSURE | HOST_TABLE)))
+            check_call(source, function, i, known);
+    }
+}
+
+// g++ lets an array's size be a variable, and nvcc does not in device code.
+static void forbid_variable_arrays(Source *source, const Function *function)
+{
+    const char *const pragmas[] = {"push\n#pragma GCC diagnostic error \"-Wvla\"", "pop"};
+    const int ends[] = {function->first, source->tokens[function->body].partner + 1};
+    for (int i = 0; i < 2; i++) {
+        const Token *token = &source->tokens[ends[i]];
+        g_autofree char *file = g_strescape(token->file, NULL);
+        token_prepend(source, ends[i],
+                      source_format(source, "\n#pragma GCC diagnostic %s\n# %d \"%s\"%s\n",
+                                    pragmas[i], token->line, file, token->is_system ? " 3" : ""));
     }
 }
 
 void refuse_wrong_calls(Source *source, const GArray *functions)
 {
     g_autoptr(GHashTable) runs = index_by_name(source, functions);
+    add_host_tables(source, functions, runs);
     for (guint i = 0; i < functions->len; i++) {
         const Function *function = &g_array_index(functions, Function, i);
         if (source->tokens[function->name].is_system || !function->body)
@@ -109,5 +173,7 @@ void refuse_wrong_calls(Source *source, const GArray *functions)
         if (function->runs == IS_KERNEL)
             check_parameters(source, function);
         check_body(source, function, runs);
+        if (!(function->runs & RUNS_ON_HOST))
+            forbid_variable_arrays(source, function);
     }
 }

@@ -1,6 +1,8 @@
 // What only checked device code gets: edits that tell the checks what its accesses cannot.
 #include "rewrite.h"
 
+#include <string.h>
+
 // `&tile[4][0]` is the usual name for the end of a tile of four rows, but the compiler's bounds
 // check takes it for a use of row 4. What is done through the pointer is checked all the same.
 static void allow_end_of_rows(Source *source, int ampersand)
@@ -55,6 +57,98 @@ static bool is_own_device_code(const Source *source, const Function *function)
     return function->runs != RUNS_ON_HOST && !source->tokens[function->name].is_system;
 }
 
+// An exchange that is a whole statement stores blindly: nobody looks at what it replaced.
+static void mark_unused_result(Source *source, int call)
+{
+    int close = source->tokens[call + 1].partner;
+    int before = call - 1 - token_is(source, call - 1, "::");
+    if (token_is(source, call + 1, "(") && token_is(source, close + 1, ";") &&
+        token_is_among(source, before, " ; { } ) else do ") &&
+        !(token_is(source, before, ")") &&
+          !token_is_among(source, source->tokens[before].partner - 1,
+                          " if for while ; { } ) else ")))
+        token_append(source, close, ",::gs_sim_result_unused()");
+}
+
+static void mark_token(Source *source, int i)
+{
+    const Token *token = &source->tokens[i];
+    if (token_is(source, i, "&"))
+        allow_end_of_rows(source, i);
+    else if (token_is_among(source, i, " atomicExch atomicCAS "))
+        mark_unused_result(source, i);
+    // These would become plain moves after the hooks have been put in.
+    else if (token_is_among(source, i, " __builtin_memcpy __builtin_memmove __builtin_memset "))
+        source->tokens[i].instead = token->text + strlen("__builtin_");
+}
+
+// Whether the tokens from `first` to `end`, which declare one value, may make it a structure.
+static bool may_be_structure(const Source *source, int first, int end)
+{
+    int names = 0;
+    for (int i = first; i < end && !token_is(source, i, "="); i = source->tokens[i].partner + 1) {
+        if (token_is_among(source, i,
+                           " * & [ float double int unsigned long short char bool size_t void "))
+            return token_is(source, end - 1, ">") || token_is(source, end - 2, ">");
+        names += source->tokens[i].is_word;
+    }
+    return names > 0;
+}
+
+static bool passes_structure(const Source *source, const Function *function)
+{
+    int close = source->tokens[function->parameters].partner, first = function->parameters + 1;
+    for (int i = first; i <= close; i = MAX(i, source->tokens[i].partner) + 1) {
+        if (token_is(source, i, "<"))
+            i = end_of_angles(source, i);
+        if (i < close && !token_is(source, i, ","))
+            continue;
+        if (may_be_structure(source, first, i))
+            return true;
+        first = i + 1;
+    }
+    first = function->first;
+    if (token_is(source, first, "template"))
+        first = end_of_angles(source, first + 1) + 1;
+    return may_be_structure(source, first, function->name + 1);
+}
+
+// Going by names, which take overloads for one function.
+static bool may_call(const Source *source, const GArray *functions, const Function *caller,
+                     const char *name, GHashTable *visited)
+{
+    g_autofree char *word = g_strconcat(" ", name, " ", NULL);
+    if (body_has_word(source, caller, word))
+        return true;
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *next = &g_array_index(functions, Function, i);
+        if (!next->body || !is_own_device_code(source, next) ||
+            g_hash_table_contains(visited, next))
+            continue;
+        g_autofree char *called = g_strconcat(" ", source->tokens[next->name].text, " ", NULL);
+        if (body_has_word(source, caller, called) && g_hash_table_add(visited, (void *)next) &&
+            may_call(source, functions, next, name, visited))
+            return true;
+    }
+    return false;
+}
+
+// gcc puts no hook on a structure that goes from memory straight into a call, or from a call
+// straight into memory. Once the call is inlined, each is an assignment, which has one.
+static void inline_if_needed(Source *source, const GArray *functions, const Function *function)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    if (function->runs == IS_KERNEL || !function->body || !passes_structure(source, function) ||
+        may_call(source, functions, function, source->tokens[function->name].text, visited))
+        return;
+    for (int i = function->first; i < function->name; i++) {
+        if (token_is_among(source, i, " __device__ constexpr ")) {
+            token_append(source, i, " __attribute__((always_inline)) ");
+            return;
+        }
+    }
+}
+
 void mark_for_checks(Source *source, const GArray *functions)
 {
     const Function *all = (const Function *)functions->data, *end = all + functions->len;
@@ -68,8 +162,8 @@ void mark_for_checks(Source *source, const GArray *functions)
         if (!is_own_device_code(source, function))
             continue;
         for (int i = function->body; i < source->tokens[function->body].partner; i++)
-            if (token_is(source, i, "&"))
-                allow_end_of_rows(source, i);
+            mark_token(source, i);
+        inline_if_needed(source, functions, function);
         if (has_barriers && function->runs == IS_KERNEL &&
             !body_has_word(source, function, " goto "))
             mark_statements(source, function);

@@ -3,9 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char USAGE[] = "Compiles CUDA for Gradschool's simulated GPU.\n"
-                            "usage: simcc [--checked] [-c | -shared | -E] [compiler and linker "
-                            "options] FILE.cu... -o OUT\n";
+static const char USAGE[] =
+    "Compiles CUDA for Gradschool's simulated GPU.\n"
+    "usage: simcc [--checked | --graded] [-c | -shared | -E] [compiler and linker "
+    "options] FILE.cu... -o OUT\n";
 
 typedef enum { TO_PREPROCESSOR, TO_COMPILER, TO_LINKER, TO_NOBODY } Step;
 
@@ -70,6 +71,8 @@ bool options_read(Options *options, char **arguments)
         options->writes_dependencies |= !strcmp(*argument, "-MD") || !strcmp(*argument, "-MMD");
         if (strcmp(*argument, "--checked") == 0)
             options->checked = true;
+        else if (strcmp(*argument, "--graded") == 0)
+            options->checked = options->graded = true;
         else if (strcmp(*argument, "-shared") == 0)
             options->product = MAKE_SHARED_OBJECT;
         else if (strcmp(*argument, "-c") == 0)

@@ -11,6 +11,7 @@ typedef enum { MAKE_PROGRAM, MAKE_SHARED_OBJECT, MAKE_OBJECT, MAKE_TEXT } Produc
 typedef struct {
     Product product;
     bool checked;
+    bool graded; // checked, and refused if it could escape the checks
     const char *output;
     bool writes_dependencies;
     GPtrArray *sources;

@@ -157,10 +157,29 @@ static void rewrite_token(Source *source, int i)
         name_allocation(source, i);
 }
 
-static void rewrite_source(Source *source, bool checked)
+static void add_extents(const Source *source, const GArray *functions, GArray *extents)
 {
+    for (guint i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        const Token *name = &source->tokens[function->name];
+        if (name->is_system || !function->body)
+            continue;
+        Extent extent = {g_intern_string(name->text), g_intern_string(name->file), name->line,
+                         source->tokens[source->tokens[function->body].partner].line,
+                         function->runs |
+                             (holds_device_lambda(source, function) ? RUNS_ON_DEVICE : 0)};
+        g_array_append_val(extents, extent);
+    }
+}
+
+static void rewrite_source(Source *source, const Options *options, GArray *extents)
+{
+    bool checked = options->checked;
     g_autoptr(GArray) functions = find_functions(source);
+    add_extents(source, functions, extents);
     refuse_wrong_calls(source, functions);
+    if (options->graded)
+        refuse_escapes(source);
     for (int i = 1; i < source->end; i++)
         rewrite_token(source, i);
     rewrite_variables(source, functions, checked);
@@ -193,11 +212,12 @@ static void strip_cuda(Source *source)
     token_append(source, source->end, "\nstatic_assert(false, \"unpaired brackets\");\n");
 }
 
-char *rewrite_cuda(const char *preprocessed, bool checked, GString *errors)
+char *rewrite_cuda(const char *preprocessed, const Options *options, GArray *extents,
+                   GString *errors)
 {
     Source source;
     if (source_read(&source, preprocessed))
-        rewrite_source(&source, checked);
+        rewrite_source(&source, options, extents);
     else
         strip_cuda(&source);
     g_string_append(errors, source.errors->str);

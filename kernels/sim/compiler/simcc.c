@@ -16,7 +16,7 @@
     "-O0 -fno-builtin -fno-plt -fno-stack-protector -fno-omit-frame-pointer -fno-sanitize=all "
 #define CHECKED_GCC_FLAGS                                                                          \
     "-fsanitize=thread,alignment,bounds --param=tsan-distinguish-volatile=1 "                      \
-    "--param=tsan-instrument-func-entry-exit=0"
+    "--param=tsan-instrument-func-entry-exit=0 -fno-semantic-interposition -fcallgraph-info"
 #define CHECKED_CLANG_FLAGS                                                                        \
     "-fsanitize=thread,alignment,array-bounds -fno-sanitize-thread-func-entry-exit "               \
     "-mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write"
@@ -112,15 +112,23 @@ static char *preprocess(const Job *job, const char *source, bool for_device)
     return run(command, &preprocessed) ? g_steal_pointer(&preprocessed) : NULL;
 }
 
-static char *translate(const Job *job, const char *source)
+// What compile learns of a file as it translates it.
+typedef struct {
+    GArray *extents;
+    bool two_sided;
+} Outline;
+
+static char *translate(const Job *job, const char *source, Outline *outline)
 {
     g_autoptr(GString) errors = g_string_new(NULL);
     g_autofree char *preprocessed = preprocess(job, source, true);
-    if (preprocessed && tests_architecture(preprocessed)) {
+    outline->two_sided = preprocessed && tests_architecture(preprocessed);
+    if (outline->two_sided) {
         g_autofree char *for_device = preprocessed, *for_host = preprocess(job, source, false);
         preprocessed = for_host ? merge_sides(for_device, for_host, errors) : NULL;
     }
-    char *text = preprocessed ? rewrite_cuda(preprocessed, job->options.checked, errors) : NULL;
+    char *text =
+        preprocessed ? rewrite_cuda(preprocessed, &job->options, outline->extents, errors) : NULL;
     fputs(errors->str, stderr);
     return text;
 }
@@ -136,26 +144,47 @@ static bool write_file(const char *path, const char *text)
     return written;
 }
 
+// Only a checked build by gcc has a call graph.
+static bool calls_are_allowed(const char *path, const Outline *outline)
+{
+    g_autofree char *graph = NULL;
+    g_autoptr(GString) errors = g_string_new(NULL);
+    if (g_file_get_contents(path, &graph, NULL, NULL))
+        refuse_host_callees(graph, outline->extents, outline->two_sided, errors);
+    fputs(errors->str, stderr);
+    return errors->len == 0;
+}
+
 static bool compile(const Job *job, const char *source, const char *output)
 {
-    g_autofree char *text = translate(job, source);
+    g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(Extent));
+    Outline outline = {extents, false};
+    g_autofree char *text = translate(job, source, &outline);
     if (!text || job->options.product == MAKE_TEXT)
         return text && write_file(output, text);
     bool is_clang = strstr(text, "gs_sim_compiled_by_clang") != NULL;
     g_autofree char *path = g_build_filename(job->scratch, "rewritten.ii", NULL);
+    g_autofree char *graph = g_strconcat(path, ".ci", NULL);
     g_autoptr(GPtrArray) command = new_command(job);
+    if (!is_clang) {
+        add(command, "-dumpbase");
+        add(command, path);
+    }
     if (is_clang) // warnings that it keeps quiet about when it sees a macro
         add_words(command, "-Wno-parentheses-equality -Wno-unused-function -Wno-self-assign "
                            "-Wno-unused-const-variable -Wno-constant-logical-operand");
     if (job->options.checked) {
         add_words(command, CHECKED_FLAGS);
         add_words(command, is_clang ? CHECKED_CLANG_FLAGS : CHECKED_GCC_FLAGS);
+        if (strstr(text, "gs_sim_can_soil_locals"))
+            add(command, "-ftrivial-auto-var-init=pattern");
     }
     add_words(command, "-pipe -Wno-attributes -Wno-narrowing -c");
     add(command, path);
     add(command, "-o");
     add(command, output);
-    bool ok = write_file(path, text) && run(command, NULL);
+    bool ok = write_file(path, text) && run(command, NULL) && calls_are_allowed(graph, &outline);
+    g_unlink(graph);
     g_unlink(path);
     return ok;
 }

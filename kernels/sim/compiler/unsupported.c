@@ -41,6 +41,8 @@ char *explain_unsupported(const char *messages)
         text = replaced(text, UNKNOWN[i], "error: the simulated GPU does not support '\\1'");
     text = replaced(text, "support '(__shfl(?:_up|_down|_xor)?|__any|__all|__ballot)'.*",
                     "support '\\1', nor do today's GPUs: use \\1_sync, which takes a mask first");
+    text = replaced(text, "error: [^'\\n]*('\\w+' )?.*\\[-Werror(?:=|,-W)vla.*",
+                    "error: on a GPU, the size of the array \\1must be a constant");
     // The body of a kernel has become a lambda, which its author never wrote.
     text = replaced(text, ".*: In lambda function:\n", "");
     return text;

@@ -72,7 +72,7 @@ inline bool __hge(__half a, __half b) { return __hle(b, a); }
 inline bool __hisnan(__half x) { return !__heq(x, x); }
 // clang-format on
 
-GS_SIM_EXCHANGES(__half, GS_SIM_INTEGER)
-GS_SIM_ATOMIC(atomicAdd, __half, false, old + value)
+GS_SIM_SHUFFLES(__half, GS_SIM_INTEGER)
+GS_SIM_ATOMIC(atomicAdd, __half, ADDS, false, old + value)
 
 #endif

@@ -10,25 +10,24 @@ namespace gs_sim
 
 #ifdef GS_SIM_CHECKED
 
-template <class T> __attribute__((no_sanitize("thread"))) T unhooked_load(const T *address)
+template <class T> GS_SIM_INLINE T begin_atomic(T *address, GsSimAtomic kind, bool only_reads)
 {
-    return *address;
+    unsigned long long bits = gs_sim_begin_atomic(address, sizeof(T), kind, only_reads);
+    T old;
+    __builtin_memcpy((void *)&old, &bits, sizeof old);
+    return old;
 }
 
-template <class T> __attribute__((no_sanitize("thread"))) void end_atomic(T *address, T value)
+template <class T> GS_SIM_INLINE void end_atomic(T *, T value)
 {
-    *address = value;
-}
-
-template <class T> GS_SIM_INLINE T begin_atomic(T *address, bool is_conditional)
-{
-    gs_sim_atomic(address, sizeof(T), is_conditional);
-    return unhooked_load(address);
+    unsigned long long bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof value);
+    gs_sim_end_atomic(bits);
 }
 
 #else
 
-template <class T> GS_SIM_INLINE T begin_atomic(T *address, bool)
+template <class T> GS_SIM_INLINE T begin_atomic(T *address, GsSimAtomic, bool)
 {
     return *address;
 }
@@ -42,11 +41,10 @@ template <class T> GS_SIM_INLINE void end_atomic(T *address, T value)
 
 } // namespace gs_sim
 
-// A conditional atomic may leave memory as it is, so programs often read the value plainly first.
-#define GS_SIM_ATOMIC(name, T, is_conditional, result)                                             \
+#define GS_SIM_ATOMIC(name, T, kind, only_reads, result)                                           \
     GS_SIM_INLINE T name(T *address, T value)                                                      \
     {                                                                                              \
-        T old = gs_sim::begin_atomic(address, is_conditional);                                     \
+        T old = gs_sim::begin_atomic(address, GS_SIM_##kind, only_reads);                          \
         gs_sim::end_atomic<T>(address, result);                                                    \
         return old;                                                                                \
     }
@@ -54,35 +52,35 @@ template <class T> GS_SIM_INLINE void end_atomic(T *address, T value)
 #define GS_SIM_ATOMIC_CAS(T)                                                                       \
     GS_SIM_INLINE T atomicCAS(T *address, T expected, T value)                                     \
     {                                                                                              \
-        T old = gs_sim::begin_atomic(address, true);                                               \
+        T old = gs_sim::begin_atomic(address, GS_SIM_COMPARES, expected == value);                 \
         gs_sim::end_atomic<T>(address, old == expected ? value : old);                             \
         return old;                                                                                \
     }
 
 #define GS_SIM_INTEGER_ATOMICS(T)                                                                  \
-    GS_SIM_ATOMIC(atomicMin, T, true, value < old ? value : old)                                   \
-    GS_SIM_ATOMIC(atomicMax, T, true, value > old ? value : old)                                   \
-    GS_SIM_ATOMIC(atomicAnd, T, true, (old & value))                                               \
-    GS_SIM_ATOMIC(atomicOr, T, true, old | value)                                                  \
-    GS_SIM_ATOMIC(atomicXor, T, false, old ^ value)
+    GS_SIM_ATOMIC(atomicMin, T, BOUNDS, false, value < old ? value : old)                          \
+    GS_SIM_ATOMIC(atomicMax, T, BOUNDS, false, value > old ? value : old)                          \
+    GS_SIM_ATOMIC(atomicAnd, T, BOUNDS, false, (old & value))                                      \
+    GS_SIM_ATOMIC(atomicOr, T, BOUNDS, value == 0, old | value)                                    \
+    GS_SIM_ATOMIC(atomicXor, T, ADDS, value == 0, old ^ value)
 
 GS_SIM_INTEGER_ATOMICS(int)
 GS_SIM_INTEGER_ATOMICS(unsigned)
 GS_SIM_INTEGER_ATOMICS(long long)
 GS_SIM_INTEGER_ATOMICS(unsigned long long)
-GS_SIM_ATOMIC(atomicAdd, int, false, (unsigned)old + (unsigned)value)
-GS_SIM_ATOMIC(atomicAdd, unsigned, false, old + value)
-GS_SIM_ATOMIC(atomicAdd, unsigned long long, false, old + value)
-GS_SIM_ATOMIC(atomicAdd, float, false, old + value)
-GS_SIM_ATOMIC(atomicAdd, double, false, old + value)
-GS_SIM_ATOMIC(atomicSub, int, false, (unsigned)old - (unsigned)value)
-GS_SIM_ATOMIC(atomicSub, unsigned, false, old - value)
-GS_SIM_ATOMIC(atomicInc, unsigned, false, old >= value ? 0 : old + 1)
-GS_SIM_ATOMIC(atomicDec, unsigned, false, old == 0 || old > value ? value : old - 1)
-GS_SIM_ATOMIC(atomicExch, int, true, value)
-GS_SIM_ATOMIC(atomicExch, unsigned, true, value)
-GS_SIM_ATOMIC(atomicExch, unsigned long long, true, value)
-GS_SIM_ATOMIC(atomicExch, float, true, value)
+GS_SIM_ATOMIC(atomicAdd, int, ADDS, value == 0, (unsigned)old + (unsigned)value)
+GS_SIM_ATOMIC(atomicAdd, unsigned, ADDS, value == 0, old + value)
+GS_SIM_ATOMIC(atomicAdd, unsigned long long, ADDS, value == 0, old + value)
+GS_SIM_ATOMIC(atomicAdd, float, ADDS, value == 0, old + value)
+GS_SIM_ATOMIC(atomicAdd, double, ADDS, value == 0, old + value)
+GS_SIM_ATOMIC(atomicSub, int, ADDS, value == 0, (unsigned)old - (unsigned)value)
+GS_SIM_ATOMIC(atomicSub, unsigned, ADDS, value == 0, old - value)
+GS_SIM_ATOMIC(atomicInc, unsigned, ADDS, false, old >= value ? 0 : old + 1)
+GS_SIM_ATOMIC(atomicDec, unsigned, ADDS, false, old == 0 || old > value ? value : old - 1)
+GS_SIM_ATOMIC(atomicExch, int, EXCHANGES, false, value)
+GS_SIM_ATOMIC(atomicExch, unsigned, EXCHANGES, false, value)
+GS_SIM_ATOMIC(atomicExch, unsigned long long, EXCHANGES, false, value)
+GS_SIM_ATOMIC(atomicExch, float, EXCHANGES, false, value)
 GS_SIM_ATOMIC_CAS(int)
 GS_SIM_ATOMIC_CAS(unsigned)
 GS_SIM_ATOMIC_CAS(unsigned short)

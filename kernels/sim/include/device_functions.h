@@ -43,11 +43,9 @@ inline void __nanosleep(unsigned)
 {
 }
 
-// There are no cycles to count. It only grows, fast enough to end a loop that waits on it.
-__attribute__((no_sanitize("thread"))) inline long long clock64()
+GS_SIM_INLINE long long clock64()
 {
-    static thread_local long long cycles;
-    return cycles += 1 << 14;
+    return gs_sim_clock();
 }
 
 // Cache hints change nothing here.
@@ -73,7 +71,7 @@ template <class T, class Value> GS_SIM_INLINE void __stwb(T *address, Value valu
 namespace gs_sim
 {
 
-template <class To, class From> __attribute__((no_sanitize("thread"))) To same_bits(From value)
+template <class To, class From> To same_bits(From value)
 {
     union {
         unsigned long long all;
@@ -129,20 +127,20 @@ GS_SIM_INLINE int __uni_sync(unsigned mask, int predicate)
             gs_sim_collective(collective, mask, bits, lane, width, number));                       \
     }
 
-#define GS_SIM_EXCHANGES(T, number)                                                                \
+#define GS_SIM_SHUFFLES(T, number)                                                                 \
     GS_SIM_SHUFFLE_OF(__shfl_sync, GS_SIM_SHUFFLE, int, T, number)                                 \
     GS_SIM_SHUFFLE_OF(__shfl_up_sync, GS_SIM_SHUFFLE_UP, unsigned, T, number)                      \
     GS_SIM_SHUFFLE_OF(__shfl_down_sync, GS_SIM_SHUFFLE_DOWN, unsigned, T, number)                  \
     GS_SIM_SHUFFLE_OF(__shfl_xor_sync, GS_SIM_SHUFFLE_XOR, int, T, number)
 
-GS_SIM_EXCHANGES(int, GS_SIM_INTEGER)
-GS_SIM_EXCHANGES(unsigned, GS_SIM_INTEGER)
-GS_SIM_EXCHANGES(long, GS_SIM_INTEGER)
-GS_SIM_EXCHANGES(unsigned long, GS_SIM_INTEGER)
-GS_SIM_EXCHANGES(long long, GS_SIM_INTEGER)
-GS_SIM_EXCHANGES(unsigned long long, GS_SIM_INTEGER)
-GS_SIM_EXCHANGES(float, GS_SIM_FLOAT)
-GS_SIM_EXCHANGES(double, GS_SIM_DOUBLE)
+GS_SIM_SHUFFLES(int, GS_SIM_INTEGER)
+GS_SIM_SHUFFLES(unsigned, GS_SIM_INTEGER)
+GS_SIM_SHUFFLES(long, GS_SIM_INTEGER)
+GS_SIM_SHUFFLES(unsigned long, GS_SIM_INTEGER)
+GS_SIM_SHUFFLES(long long, GS_SIM_INTEGER)
+GS_SIM_SHUFFLES(unsigned long long, GS_SIM_INTEGER)
+GS_SIM_SHUFFLES(float, GS_SIM_FLOAT)
+GS_SIM_SHUFFLES(double, GS_SIM_DOUBLE)
 
 template <class T> GS_SIM_INLINE unsigned __match_any_sync(unsigned mask, T value)
 {

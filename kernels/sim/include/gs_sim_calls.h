@@ -68,8 +68,19 @@ void gs_sim_reach(int statement, int line);
 // Gives how many threads passed a true predicate.
 int gs_sim_barrier(int predicate);
 void gs_sim_fence(int whole_device);
-void gs_sim_atomic(const void *address, unsigned bytes, int is_conditional);
 void gs_sim_trap(void);
+long long gs_sim_clock(void);
+
+// All but the first may leave memory as it is, so programs often read the value plainly before.
+typedef enum { GS_SIM_ADDS, GS_SIM_BOUNDS, GS_SIM_EXCHANGES, GS_SIM_COMPARES } GsSimAtomic;
+
+// A checked atomic: the first gives the bits that were there, and the second stores the new ones.
+// `only_reads` is for an operand that changes nothing. The third follows if the old bits are
+// dropped.
+unsigned long long gs_sim_begin_atomic(void *address, unsigned bytes, GsSimAtomic kind,
+                                       int only_reads);
+void gs_sim_end_atomic(unsigned long long bits);
+void gs_sim_result_unused(void);
 
 typedef enum {
     GS_SIM_SYNC_WARP,

@@ -2,14 +2,12 @@
 #ifndef GS_SIM_HALF_H
 #define GS_SIM_HALF_H
 
-#define GS_SIM_UNHOOKED static inline __attribute__((no_sanitize("thread")))
-
 typedef union {
     float value;
     unsigned bits;
 } GsSimFloat;
 
-GS_SIM_UNHOOKED float gs_sim_half_to_float(unsigned short half)
+static inline float gs_sim_half_to_float(unsigned short half)
 {
     GsSimFloat wide;
     wide.bits = (half & 0x7fffU) << 13;
@@ -24,7 +22,7 @@ GS_SIM_UNHOOKED float gs_sim_half_to_float(unsigned short half)
 }
 
 // Rounds to the nearest, and a tie to the even one.
-GS_SIM_UNHOOKED unsigned short gs_sim_float_to_half(float value)
+static inline unsigned short gs_sim_float_to_half(float value)
 {
     GsSimFloat wide;
     wide.value = value;

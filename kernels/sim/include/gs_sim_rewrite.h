@@ -26,6 +26,9 @@
 #ifdef __clang__
 typedef int gs_sim_compiled_by_clang;
 #endif
+#if defined(__clang__) || __GNUC__ >= 12
+typedef int gs_sim_can_soil_locals;
+#endif
 
 namespace gs_sim
 {
@@ -87,8 +90,8 @@ template <class Body> __attribute__((flatten)) void run_threads(void *arguments)
 
 // Not inlined, so that its return address lies in the kernel and tells which one it is.
 template <class Body>
-__attribute__((noinline, no_sanitize("thread"))) void
-launch(const char *name, unsigned traits, unsigned most_threads, const Body &body)
+__attribute__((noinline)) void launch(const char *name, unsigned traits, unsigned most_threads,
+                                      const Body &body)
 {
     static_assert(sizeof(Body) <= 32764, "a kernel's arguments may take at most 32764 bytes");
     const GsSimKernel kernel = {

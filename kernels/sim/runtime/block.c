@@ -12,7 +12,7 @@ __thread dim3 blockDim, gridDim;
 __thread int gs_sim_block_has_waited;
 __thread Block *block;
 
-enum { GUARD_BYTES = 64 << 10 };
+enum { GUARD_BYTES = 64 << 10, SOILED_BYTES = 1024, SOIL = 0xfe };
 
 static void free_block(void *memory)
 {
@@ -118,6 +118,13 @@ void let_others_run(const void *at)
     wait_for_others(at);
 }
 
+// There are no cycles to count. It only grows, fast enough to end a loop that waits on it.
+long long gs_sim_clock(void)
+{
+    static __thread long long cycles;
+    return cycles += 1 << 14;
+}
+
 int gs_sim_on_device(void)
 {
     return block != NULL;
@@ -164,13 +171,16 @@ static void thread_main(void)
 
 static void run_thread(int rank)
 {
-    Thread *thread = begin_turn(rank);
-    if (thread->paused) {
+    Thread *thread = &block->threads[rank];
+    if (!thread->paused)
+        thread->stack = take_stack();
+    // A variable that is never set must not be 0 by luck. From gcc 12 on, simcc sees to that too.
+    if (!thread->paused && thread->stack && block->is_checked)
+        memset(thread->stack - SOILED_BYTES, SOIL, SOILED_BYTES);
+    begin_turn(rank);
+    if (thread->paused)
         fiber_switch(&block->scheduler, thread->paused);
-        return;
-    }
-    thread->stack = take_stack();
-    if (thread->stack)
+    else if (thread->stack)
         fiber_start(&block->scheduler, thread->stack, thread_main);
     else
         block->error = cudaErrorLaunchOutOfResources;

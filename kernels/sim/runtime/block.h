@@ -12,6 +12,7 @@ enum {
     SHARED_BYTES = 48 << 10,       // for a block, unless its kernel has asked for more
     OPTED_SHARED_BYTES = 99 << 10, // the most that it may ask for
     STACK_BYTES = 640 << 10,       // a GPU gives a thread at most 512 KB
+    MOST_STAGGER = 32 << 10,
     ALL_STACKS_BYTES = MOST_THREADS * STACK_BYTES,
 };
 

@@ -1,12 +1,17 @@
 #include "buffer.h"
 
+#include "../check/border.h"
 #include "../check/shadow.h"
+#include "../check/veil.h"
 #include "order.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 Region region;
+GQueue allocations;
+GSList *variables;
 
 enum { SLOT_BYTES = 1 << SLOT_SHIFT, MOST_GAP_SLOTS = 1024 };
 
@@ -19,7 +24,14 @@ size_t device_bytes(void)
 // memory only once they are touched.
 static bool reserve_region(void)
 {
+    // Under a limit on memory, half of it is left for stacks and libraries.
+    struct rlimit addresses, data;
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_DATA, &data);
+    size_t most = MIN(addresses.rlim_cur, data.rlim_cur) / 2;
     for (size_t bytes = (size_t)64 << 30; !region.bytes && bytes >= 64 << 20; bytes /= 4) {
+        if (bytes > most)
+            continue;
         char *start = mmap(NULL, bytes + SLOT_BYTES, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (start == MAP_FAILED)
@@ -32,9 +44,6 @@ static bool reserve_region(void)
     return region.bytes;
 }
 
-static size_t live_count;
-static size_t slots_used; // how far into the table any allocation has reached
-
 // Goes on from the last allocation, so that freed addresses stay unused for as long as they can.
 static Buffer **find_slots(size_t count)
 {
@@ -45,7 +54,6 @@ static Buffer **find_slots(size_t count)
             next = run = 0;
         const Buffer *owner = region.slots[next++];
         run = owner && !owner->is_freed ? 0 : run + 1;
-        slots_used = MAX(slots_used, next);
         if (run == count)
             return region.slots + next - count;
     }
@@ -73,7 +81,7 @@ Buffer *allocate_buffer(Space space, size_t bytes, const char *name)
     if (bytes > device_bytes() - region.bytes_in_use || !reserve_region())
         return NULL;
     size_t own = (bytes + SLOT_BYTES - 1) >> SLOT_SHIFT, gap = MIN(own, MOST_GAP_SLOTS);
-    if (live_count < (region.bytes >> SLOT_SHIFT) / 1024) // there is room to be generous
+    if (allocations.length < (region.bytes >> SLOT_SHIFT) / 1024) // there is room to be generous
         gap = MAX(gap, 32);
     size_t count = gap + own + 3 * gap;
     Buffer **slots = find_slots(count);
@@ -87,17 +95,21 @@ Buffer *allocate_buffer(Space space, size_t bytes, const char *name)
             free_record(slots[i]);
         slots[i] = buffer;
     }
-    live_count++;
+    buffer->link.data = buffer;
+    g_queue_push_tail_link(&allocations, &buffer->link);
     region.bytes_in_use += bytes;
     if (checking.handler && space != PINNED)
         mark_unwritten(buffer);
+    guard(buffer);
     return buffer;
 }
 
 void free_buffer(Buffer *buffer, const void *origin)
 {
+    unveil(buffer);
+    stop_guarding(buffer);
     madvise(buffer->base, buffer->base_bytes, MADV_DONTNEED);
-    live_count--;
+    g_queue_unlink(&allocations, &buffer->link);
     region.bytes_in_use -= buffer->base_bytes;
     buffer->is_freed = true;
     buffer->freed_at = origin;
@@ -106,16 +118,6 @@ void free_buffer(Buffer *buffer, const void *origin)
     free_shadow(buffer);
 }
 
-Buffer *next_allocation(const Buffer *previous)
-{
-    size_t slot = previous ? (previous->base - region.start) >> SLOT_SHIFT : 0;
-    for (; slot < slots_used; slot++)
-        if (region.slots[slot] && region.slots[slot] != previous && !region.slots[slot]->is_freed)
-            return region.slots[slot];
-    return NULL;
-}
-
-static GSList *variables;
 static uintptr_t lowest_variable = UINTPTR_MAX, end_of_variables;
 
 Buffer *add_variable(Space space, void *start, size_t bytes, const char *name)
@@ -132,6 +134,7 @@ Buffer *add_variable(Space space, void *start, size_t bytes, const char *name)
 
 void remove_variable(Buffer *variable)
 {
+    unveil(variable);
     variables = g_slist_remove(variables, variable);
     forget_uses(variable);
     free_shadow(variable);

@@ -22,15 +22,19 @@ typedef struct Buffer {
     bool has_address; // a variable's address on the device has been asked for
     const void *allocated_at, *freed_at;
     unsigned call_number; // in which it was allocated; 0 if it cannot leak
+    GList link;           // in `allocations`
     size_t slots;         // how much of the address space still leads here
 
     // What the checks keep.
     uint8_t *written; // a flag for each byte from `base`, or NULL if all are written
     struct Cell *cells;
     int cell_shift;
-    uint64_t last_used; // the launch, or for shared memory the block
-    Span spans[2];      // read, written
-    uint64_t raced_in;  // the last launch in which it had a race
+    uint64_t last_used;  // the launch, or for shared memory the block
+    Span spans[2];       // read, written
+    uint64_t raced_in;   // the last launch in which it had a race
+    size_t unseen_bytes; // that the device has written in managed memory, and the host not yet used
+    bool host_has_written; // since the device last used it
+    struct Veil *veil;
 } Buffer;
 
 // Allocations lie far apart in one reserved range, and a table leads from an address to the
@@ -74,8 +78,9 @@ size_t device_bytes(void);
 Buffer *allocate_buffer(Space space, size_t bytes, const char *name);
 void free_buffer(Buffer *buffer, const void *origin);
 
-// The live allocation after `previous`, or with NULL the first.
-Buffer *next_allocation(const Buffer *previous);
+// The allocations that have not been freed, oldest first; and the variables.
+extern GQueue allocations;
+extern GSList *variables;
 
 // Variables, and host memory that has been registered.
 Buffer *add_variable(Space space, void *start, size_t bytes, const char *name);

@@ -1,6 +1,7 @@
 // cudaMemcpy, cudaMemset and their kin.
 #include "copy.h"
 
+#include "../check/border.h"
 #include "../check/shadow.h"
 #include "stream.h"
 
@@ -49,21 +50,28 @@ void use_rows(Rows rows, bool writes)
         mark_written(buffer, rows.start + row * rows.pitch, rows.width);
 }
 
-static bool is_on_device(const void *pointer)
-{
-    const Buffer *buffer = buffer_at(pointer);
-    return buffer && buffer->space != PINNED;
-}
-
 typedef struct {
     Rows to, from; // without `from`, it is a cudaMemset
     int value;
 } Copy;
 
+static void count_crossing(Rows to, Rows from)
+{
+    Buffer *target = buffer_at(to.start), *source = buffer_at(from.start);
+    if (source && source->space != PINNED) {
+        note_device_read(source);
+        note_results(target, to.width * to.height);
+    } else if (target) {
+        note_upload(from.start, extent(from));
+    }
+}
+
 static void run_copy(const void *work)
 {
     const Copy *copy = work;
     const Rows to = copy->to, from = copy->from;
+    checking.counters.copies++;
+    open_border();
     use_rows(from, false);
     use_rows(to, true);
     for (size_t row = 0; row < to.height; row++) {
@@ -76,9 +84,9 @@ static void run_copy(const void *work)
         if (checking.handler)
             copy_written(start, from.start + row * from.pitch, to.width);
     }
-    if (from.start && is_on_device(from.start) != is_on_device(to.start))
-        *(is_on_device(to.start) ? &checking.counters.bytes_to_device
-                                 : &checking.counters.bytes_to_host) += to.width * to.height;
+    if (from.start && checking.in_call)
+        count_crossing(to, from);
+    close_border();
 }
 
 static cudaError_t check_side(Rows rows, bool writes, enum cudaMemcpyKind kind, bool is_symbol)

@@ -157,9 +157,11 @@ cudaError_t cudaDeviceReset(void)
 {
     LOCK_RUNTIME();
     wait_for_device();
-    for (Buffer *buffer = NULL; (buffer = next_allocation(buffer));)
-        if (buffer->space != SHARED)
-            free_buffer(buffer, call.origin);
+    for (GList *link = allocations.head, *next; link; link = next) {
+        next = link->next;
+        if (((Buffer *)link->data)->space != SHARED)
+            free_buffer(link->data, call.origin);
+    }
     sticky_error = cudaSuccess;
     cudaGetLastError();
     return cudaSuccess;

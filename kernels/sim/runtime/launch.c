@@ -1,4 +1,5 @@
 // A launch: what a GPU refuses, and running the blocks of the grid.
+#include "../check/border.h"
 #include "../check/watch.h"
 #include "block.h"
 #include "stream.h"
@@ -113,12 +114,15 @@ static void run_launch(const void *work)
 {
     const Launch *launch = work;
     checking.counters.launches++;
+    checking.counters.blocks += volume(launch->grid);
     checking.counters.threads += volume(launch->grid) * volume(launch->block);
     if (checking.skips_kernels)
         return;
+    open_border();
     watch_launch(launch);
     cudaError_t error = run_grid(launch);
     watch_launch_ends(launch);
+    close_border();
     if (error == cudaErrorInvalidValue) // its static shared memory proved too large
         fail(error);
     else

@@ -1,5 +1,6 @@
 #include "product.h"
 
+#include "../check/border.h"
 #include "../check/shadow.h"
 #include "../include/gs_sim_half.h"
 #include "kernels/cpu/gemm.h"
@@ -116,6 +117,10 @@ void run_product(const void *work)
     checking.counters.cublas_calls++;
     if (checking.skips_kernels)
         return;
+    const Operand *c = &product->c;
+    checking.counters.cublas_multiply_adds += (uint64_t)c->rows * c->cols * product->k;
+    note_results(buffer_at(c->data), rows_of(c).width * c->cols);
+    open_border();
     double alpha = product->alpha, beta = product->beta;
     if (product->device_alpha) {
         alpha = number_at(product->device_alpha, product->scalar_type, 0);
@@ -132,6 +137,7 @@ void run_product(const void *work)
         product->a.type == CUDA_R_32F && product->k > 0
             ? multiply(&product->a, &product->b, &product->c, product->k, (float)alpha, (float)beta)
             : multiply_widened(product, alpha, beta);
+    close_border();
     if (!ok) {
         (void)fprintf(stderr, "%s: %s\n", call.name, GS_GEMM_FAILURE);
         sticky_error = cudaErrorLaunchFailure;

@@ -1,0 +1,132 @@
+// The prices were chosen so that twelve products come out in the order in which an H200 runs them.
+// docs/checking.md has the table, and tests/check/test_ladder.c holds the prices to it.
+#include "cost.h"
+
+#include <math.h>
+
+enum { LANES = 32 };
+
+// A card issues four multiply-adds in the time of one load. A conflict costs less than a pass,
+// because nvcc merges the loads of neighbouring words, which then conflict together.
+static const double MULTIPLY_ADD = 0.25, REQUEST = 1, SECTOR = 0.5, PASS = 1, CONFLICT = 1.0 / 3,
+                    WAIT = 1, ATOMIC_BY_A_LANE = 0.25;
+
+// A thread has 255 registers, and the unoptimised build about as many words of its own beside them.
+enum { MOST_LOCAL_BYTES = 2048 };
+
+// Fewer blocks than this leave most of a card's multiprocessors with nothing to do.
+enum { FEWEST_BLOCKS = 32 };
+
+static const struct {
+    const char *name, *cause, *advice;
+} ITEMS[COST_ITEMS] = {
+    [COST_MULTIPLY_ADDS] = {"multiply-adds"},
+    [COST_GLOBAL] = {"global memory", "too-slow",
+                     "How large is the tile of c that a block makes? The larger it is, the more "
+                     "each load from global memory is used."},
+    [COST_SHARED] = {"shared memory", "too-slow",
+                     "How many multiply-adds does each load from shared memory feed?"},
+    [COST_WAITS] = {"barriers and shuffles", "too-slow",
+                    "How much work does a thread do between two barriers?"},
+    [COST_UNCOALESCED] = {"uncoalesced sectors", "uncoalesced",
+                          "Accesses to global memory are not coalesced. Do neighbours in "
+                          "threadIdx.x use neighbouring addresses?"},
+    [COST_BANK_CONFLICTS] = {"bank conflicts", "bank-conflicts",
+                             "The lanes of a warp meet in one bank of shared memory. Does "
+                             "threadIdx.x run down a column of a tile?"},
+    [COST_IDLE_LANES] = {"idle lanes", "idle-lanes",
+                         "A warp pays for 32 lanes, however few are in use. Is a block a multiple "
+                         "of 32 threads, and do all of them work?"},
+    [COST_LOCAL_MEMORY] = {"local memory", "spilled",
+                           "A thread's arrays do not fit its 255 registers, so a card keeps them "
+                           "in slow local memory. How large is its patch of c?"},
+    [COST_FEW_BLOCKS] = {"too few blocks", "few-blocks",
+                         "A card runs over a hundred blocks at once, and a launch here has only a "
+                         "few, even for a large c. Does the grid grow with c?"},
+};
+
+// From 0 to 1: how many of a warp's lanes take part in its loads and stores.
+static double share_of_lanes(const GsSimCounters *n)
+{
+    uint64_t lanes =
+        n->global_loads + n->global_stores + n->shared_loads + n->shared_stores - n->reused_loads;
+    return fmax((double)lanes / MAX(n->global_requests + n->shared_requests, 1), 1) / LANES;
+}
+
+static double sum_of(const Cost *cost)
+{
+    double sum = 0;
+    for (int i = 0; i < COST_ITEMS; i++)
+        sum += cost->items[i];
+    return sum;
+}
+
+Cost gs_cost_of(const GsSimCounters *n, double multiply_adds, double blocks)
+{
+    const double coalesced_load = REQUEST + 4 * SECTOR, warps = multiply_adds / LANES;
+    const double busy = share_of_lanes(n);
+    Cost cost = {0};
+    double *items = cost.items;
+    // First what full warps would pay for the same loads and stores.
+    items[COST_MULTIPLY_ADDS] = MULTIPLY_ADD;
+    items[COST_GLOBAL] = busy * REQUEST * (double)n->global_requests / warps;
+    items[COST_SHARED] = busy * PASS * (double)n->shared_passes / warps;
+    items[COST_WAITS] = busy * WAIT * (double)n->warp_waits / warps;
+    items[COST_IDLE_LANES] = sum_of(&cost) * (1 / busy - 1);
+    items[COST_GLOBAL] +=
+        (SECTOR * (double)n->ideal_sectors + ATOMIC_BY_A_LANE * (double)n->atomics +
+         coalesced_load * (double)n->constant_loads / LANES) /
+        warps;
+    items[COST_UNCOALESCED] =
+        SECTOR * fmax((double)n->sectors - (double)n->ideal_sectors, 0) / warps;
+    items[COST_BANK_CONFLICTS] = CONFLICT * (double)n->bank_conflicts / warps;
+    if (n->most_local_bytes > MOST_LOCAL_BYTES) // Each sum is then loaded and stored again.
+        items[COST_LOCAL_MEMORY] = 2 * coalesced_load;
+    if (blocks < FEWEST_BLOCKS)
+        items[COST_FEW_BLOCKS] = sum_of(&cost) * (FEWEST_BLOCKS / fmax(blocks, 1) - 1);
+    cost.total = sum_of(&cost);
+    return cost;
+}
+
+static int compare_items(const void *a, const void *b, void *cost)
+{
+    const double *items = ((const Cost *)cost)->items;
+    double first = items[*(const int *)a], second = items[*(const int *)b];
+    return (first < second) - (first > second);
+}
+
+static void sort_dearest_first(const Cost *cost, int order[COST_ITEMS])
+{
+    for (int i = 0; i < COST_ITEMS; i++)
+        order[i] = i;
+    g_qsort_with_data(order, COST_ITEMS, sizeof *order, compare_items, (void *)cost);
+}
+
+char *gs_cost_text(const Cost *cost)
+{
+    int order[COST_ITEMS];
+    sort_dearest_first(cost, order);
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < COST_ITEMS && cost->items[order[i]] >= cost->total / 50; i++)
+        g_string_append_printf(text, "%s%.2f %s", i ? ", " : "", cost->items[order[i]],
+                               ITEMS[order[i]].name);
+    return g_string_free(text, FALSE);
+}
+
+// Waste comes first, since removing it changes no design.
+void gs_cost_advise(const Cost *cost, Outcome *outcome)
+{
+    int order[COST_ITEMS];
+    sort_dearest_first(cost, order);
+    const char *cause = NULL;
+    for (int i = 0; i < COST_ITEMS; i++) {
+        if (order[i] < COST_UNCOALESCED || cost->items[order[i]] < cost->total / 12)
+            continue;
+        cause = cause ? cause : ITEMS[order[i]].cause;
+        gs_outcome_set(outcome, cause, "%s\n%s", outcome->message, ITEMS[order[i]].advice);
+    }
+    int dearest = order[order[0] == COST_MULTIPLY_ADDS];
+    if (!cause)
+        gs_outcome_set(outcome, ITEMS[dearest].cause, "%s\n%s", outcome->message,
+                       ITEMS[dearest].advice);
+}

@@ -1,0 +1,198 @@
+// The CUDA rungs of unit 5. Each has a mark for its own idea, and the kernels one for speed.
+#include "job.h"
+
+#include "cost.h"
+
+// One right product, of which the simulator saw every load.
+typedef struct {
+    GsSimCounters counters;
+    double multiply_adds;
+} Measurement;
+
+// The highest costs that earn all of a speed mark, and half of it.
+typedef struct {
+    double whole, half;
+} Steps;
+
+static const Steps TILED_STEPS = {3.4, 3.9}, REGISTER_STEPS = {1.85, 2.3};
+
+// Floats loaded for each multiply-add. The naive kernel loads 2 from global memory. A tile of side
+// T loads 2/T from there and 2 from shared memory, and a patch of 2 × 1 brings that down to 1.5.
+static const double MOST_GLOBAL_LOADS = 0.6, MOST_LOADS = 1.8;
+
+// Tiles do not divide c, so a kernel that leaves the edges to the naive one is measured as that.
+// They nearly do, so little is paid for the padding.
+static const Plan COSTED = {.size = {248, 64, 248}, .flags = PLAN_LARGE};
+
+static Case *draw(const Job *job, Plan plan)
+{
+    return gs_case_draw(job->op, job->op->functions, plan, job->options.seed);
+}
+
+// Of a trial that has run under the veil.
+static void judge_result(Trial *trial, Runner *runner, Outcome *outcome)
+{
+    if (gs_first_wrong(trial->expected, trial->values) < 0) {
+        const char *on_host = gs_work_on_host(trial->c, &outcome->reply.counters);
+        if (on_host)
+            gs_outcome_set(outcome, "on-host", "The numbers are right, but %s.", on_host);
+    } else if (gs_trial_run(trial, runner, (Conditions){0})) {
+        gs_outcome_set(
+            outcome, "unwatched",
+            "It loads or stores in a way that the simulator cannot count.\nIs a structure "
+            "passed to a lambda or a function pointer straight from memory? Copy it to a "
+            "local variable first.");
+    } else {
+        gs_outcome_set(outcome, "large-size",
+                       "It is right on the smaller cases, and wrong on this one.");
+    }
+}
+
+static bool measure(Job *job, Runner *runner, Plan plan, Measurement *measurement, Outcome *outcome)
+{
+    g_auto(Trial) trial = gs_trial_new(draw(job, plan));
+    g_autoptr(GByteArray) message = gs_case_message(trial.c, (Conditions){0});
+    ((Request *)message->data)->veils = true;
+    gs_runner_call(runner, message, INFINITY, trial.values, trial.c->total * sizeof(float),
+                   outcome);
+    *measurement = (Measurement){outcome->reply.counters, gs_case_work(trial.c)};
+    if (!outcome->cause)
+        judge_result(&trial, runner, outcome);
+    if (!outcome->cause)
+        return true;
+    gs_outcome_set(outcome, outcome->cause, "%s\nFailing case: m = %d, k = %d, n = %d",
+                   outcome->message, plan.size[0], plan.size[1], plan.size[2]);
+    return false;
+}
+
+// No kernel runs: only the launches are looked at.
+static double blocks_for_a_large_product(Job *job, Runner *runner)
+{
+    g_autoptr(Case) c = draw(job, (Plan){.size = {FULL_CARD_SIDE, 8, FULL_CARD_SIDE}});
+    g_autoptr(GByteArray) message = gs_case_message(c, (Conditions){.launches_only = true});
+    g_autofree float *unused = g_new(float, c->total);
+    g_auto(Outcome) outcome = {0};
+    gs_runner_call(runner, message, INFINITY, unused, c->total * sizeof(float), &outcome);
+    const GsSimCounters *counters = &outcome.reply.counters;
+    return (double)counters->blocks / (double)MAX(counters->launches, 1);
+}
+
+static double global_loads(const Measurement *m)
+{
+    uint64_t floats = m->counters.global_bytes_loaded / sizeof(float) + m->counters.constant_loads;
+    return (double)floats / m->multiply_adds;
+}
+
+static double shared_loads(const Measurement *m)
+{
+    return (double)m->counters.shared_bytes_loaded / sizeof(float) / m->multiply_adds;
+}
+
+static bool reuses_global_loads(const Measurement *m, Outcome *outcome)
+{
+    if (global_loads(m) > MOST_GLOBAL_LOADS)
+        gs_outcome_set(outcome, "no-reuse",
+                       "It loads %.2g floats from global memory for each multiply-add; the mark "
+                       "needs %g at most.\nWhich threads of a block want the same numbers, and "
+                       "where could they share them?",
+                       global_loads(m), MOST_GLOBAL_LOADS);
+    return !outcome->cause;
+}
+
+// What is loaded from global memory must go into shared memory, and come out more than once.
+static void judge_tiles(const Measurement *m, Outcome *outcome)
+{
+    const GsSimCounters *n = &m->counters;
+    if (reuses_global_loads(m, outcome) &&
+        (4 * n->shared_bytes_stored < 3 * n->global_bytes_loaded ||
+         2 * n->shared_bytes_loaded < 3 * n->shared_bytes_stored))
+        gs_outcome_set(outcome, "no-tiles",
+                       "It loads little, but its threads do not share a and b through shared "
+                       "memory, which is this rung's idea.\nWhere could a block keep a tile, so "
+                       "that each thread loads only a part of it?");
+}
+
+static void judge_patches(const Measurement *m, Outcome *outcome)
+{
+    double loads = global_loads(m) + shared_loads(m);
+    if (reuses_global_loads(m, outcome) && loads > MOST_LOADS)
+        gs_outcome_set(outcome, "no-register-reuse",
+                       "It loads %.2g floats for each multiply-add; the mark needs %g at most.\n"
+                       "If a thread makes several outputs, how often can it use a number that it "
+                       "has loaded once?",
+                       loads, MOST_LOADS);
+}
+
+static void judge_speed(const Cost *cost, Steps steps, Award *award)
+{
+    if (cost->total <= steps.whole)
+        return;
+    award->credit = cost->total <= steps.half ? 0.5 : 0;
+    gs_outcome_set(&award->outcome, "too-slow",
+                   "Its cost is %.2f. The whole mark needs %g at most, and half of it %g.",
+                   cost->total, steps.whole, steps.half);
+    gs_cost_advise(cost, &award->outcome);
+}
+
+static void measure_kernel(Job *job, void (*judge_idea)(const Measurement *, Outcome *),
+                           Steps steps, Award awards[MAX_MARKS])
+{
+    g_auto(Runner) runner = job->counting;
+    Measurement measurement;
+    Outcome *idea = &awards[0].outcome;
+    if (!measure(job, &runner, COSTED, &measurement, idea)) {
+        gs_outcome_set(&awards[1].outcome, idea->cause, "So its cost cannot be counted.");
+        return;
+    }
+    judge_idea(&measurement, idea);
+    Cost cost = gs_cost_of(&measurement.counters, measurement.multiply_adds,
+                           blocks_for_a_large_product(job, &runner));
+    g_autofree char *items = gs_cost_text(&cost);
+    job->verdict->cost = cost.total;
+    job->verdict->note =
+        g_strdup_printf("simulated cost %.2f for each 32 multiply-adds: %s", cost.total, items);
+    judge_speed(&cost, steps, &awards[1]);
+}
+
+static void measure_tiled(Job *job, Award awards[MAX_MARKS])
+{
+    measure_kernel(job, judge_tiles, TILED_STEPS, awards);
+}
+
+static void measure_registers(Job *job, Award awards[MAX_MARKS])
+{
+    measure_kernel(job, judge_patches, REGISTER_STEPS, awards);
+}
+
+// A kernel may transpose or clear a matrix, which is far less than the product's loads.
+static bool comes_from_cublas(const Measurement *m)
+{
+    enum { MOST_CALLS = 4 };
+    return (double)m->counters.cublas_multiply_adds >= m->multiply_adds &&
+           m->counters.cublas_calls <= MOST_CALLS && global_loads(m) + shared_loads(m) < 0.25;
+}
+
+static void measure_cublas(Job *job, Award awards[MAX_MARKS])
+{
+    enum { LAYOUTS = 4 };
+    g_auto(Runner) runner = job->counting;
+    Outcome *outcome = &awards[0].outcome;
+    for (unsigned layout = 0; layout < LAYOUTS; layout++) {
+        Measurement measurement;
+        Plan plan = {.size = {37, 43, 41}, .flags = PLAN_LARGE, .transposed = layout};
+        if (!measure(job, &runner, plan, &measurement, outcome))
+            return;
+        if (!comes_from_cublas(&measurement) || gs_job_imports(job, "cublasLtMatmul")) {
+            awards[0].credit = layout > 0 ? 0.5 : 0;
+            gs_outcome_set(outcome, "no-cublas",
+                           "The product does not come from a call of cublasSgemm%s.",
+                           layout > 0 ? " when an input is a transposed view" : "");
+            return;
+        }
+    }
+}
+
+const Rung gs_tiled_rung = {"cuda/mm_tiled", {"tiles", "speed"}, measure_tiled, false, 9};
+const Rung gs_registers_rung = {
+    "cuda/mm_registers", {"patches", "speed"}, measure_registers, false, 9};
+const Rung gs_cublas_rung = {"cuda/mm_cublas", {"speed"}, measure_cublas, true, 4};

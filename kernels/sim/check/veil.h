@@ -1,0 +1,19 @@
+// While a launch is veiled, the device's memory holds NaN, but for the words that a checked access
+// is about to use. A load that no hook sees then spoils the result, so it cannot go uncounted.
+#ifndef SIM_CHECK_VEIL_H
+#define SIM_CHECK_VEIL_H
+
+#include "../runtime/buffer.h"
+
+void veil_memory(bool veil);
+
+// Each does nothing unless that is on.
+void veil(Buffer *buffer);
+void veil_all(void);
+void unveil(Buffer *buffer);
+void unveil_all(void);
+
+// For a veiled buffer. The bytes stay in view until the next access of the same direction.
+void reveal(Buffer *buffer, size_t offset, size_t bytes, bool writes);
+
+#endif

@@ -1,0 +1,3 @@
+// Earns 0: no-register-reuse
+// The rung below.
+#include "../../../solutions/cuda/mm_tiled.cu"
