@@ -19,12 +19,12 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: framework/tools/install-packages build data && make
       - run: >
           build/gradschool gradebook class/submissions.zip --assignment "$ASSIGNMENT"
           --shard ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with: {name: "shard-${{ matrix.shard }}", path: gradebook}
   merge:
     needs: shard
@@ -33,13 +33,13 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update -qq && apt-get install -y -qq make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: framework/tools/install-packages build && make
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: {pattern: "shard-*", path: shards}
       - run: >
           build/gradschool gradebook class/submissions.zip --assignment "$ASSIGNMENT"
           --roster class/export.csv --merge shards/*
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with: {name: gradebook, path: gradebook}

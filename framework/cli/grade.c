@@ -110,7 +110,8 @@ static bool find_given(GradeRun *run, const GPtrArray *handed_in)
     g_autoptr(GPtrArray) private = gs_entries_new();
     if (run->private && !gs_entries_add(private, run->private))
         return false;
-    gs_grading_take_given(&run->grading, run->private ? private : handed_in);
+    gs_grading_take_given(&run->grading, private);
+    gs_grading_take_given(&run->grading, handed_in);
     return true;
 }
 

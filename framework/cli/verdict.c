@@ -98,10 +98,9 @@ void verdict_print(const Student *student, const Attempt *attempt, bool alone)
     }
     print_quoted("The compiler warned:", verdict->warnings);
     print_quoted("Your code printed:", verdict->output);
-    g_autofree char *header = gs_workspace_own_header(attempt->source);
-    if (header)
-        say(STYLE_YELLOW,
-            "  Only exercise files are graded: copy what you need of %s into this one.\n", header);
+    g_autofree char *warning = gs_workspace_grading_warning(attempt->source, attempt->exercise);
+    if (warning)
+        say(STYLE_YELLOW, "  %s\n", warning);
     if (verdict->note)
         say_indented(STYLE_DIM, 2, verdict->note);
     if (case_name && verdict->status == CHECK_FAIL) {

@@ -130,11 +130,6 @@ char *gs_workspace_grading_warning(const char *source, const Exercise *exercise)
     return ungraded_include(source, place, seen);
 }
 
-char *gs_workspace_own_header(const char *source G_GNUC_UNUSED)
-{
-    return NULL;
-}
-
 bool gs_workspace_is_untouched(const char *folder, const Exercise *exercise)
 {
     gsize size = 0;

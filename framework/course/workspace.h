@@ -19,9 +19,6 @@ char *gs_workspace_fingerprint(const char *source);
 // What to tell the student if `grade` would not take a file that the source needs, or NULL.
 char *gs_workspace_grading_warning(const char *source, const Exercise *exercise);
 
-// NULL: a student's own headers are graded.
-char *gs_workspace_own_header(const char *source);
-
 // True if the exercise's file is still its starter.
 bool gs_workspace_is_untouched(const char *folder, const Exercise *exercise);
 

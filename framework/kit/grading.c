@@ -1,7 +1,6 @@
 #include "grading.h"
 
 #include "course/attempt.h"
-#include "opset/compile.h"
 #include "sandbox/sandbox.h"
 
 #include <gradschool/api.h>
@@ -107,30 +106,6 @@ static bool stage_given(Sandbox *sandbox, const Grading *grading, json_t *result
     return true;
 }
 
-static bool fails_to_compile(const Verdict *verdict)
-{
-    return verdict->findings->len > 0 &&
-           strcmp(g_array_index(verdict->findings, Finding, 0).cause, "compile-error") == 0;
-}
-
-// A full disk or a missing header looks like a student's mistake, and no message can be trusted to
-// tell them apart. What does is whether the starter compiles.
-static bool toolchain_works(Sandbox *sandbox, const Exercise *exercise)
-{
-    g_autofree char *starter = gs_exercise_starter(exercise);
-    if (!starter || !stage(sandbox, "starters", exercise, starter, strlen(starter)))
-        return false;
-    g_autofree char *source =
-        g_build_filename(gs_sandbox_folder(sandbox), "starters", exercise->file, NULL);
-    bool is_cuda = g_str_has_suffix(source, ".cu");
-    Compiled compiled;
-    bool works = gs_compile(source, is_cuda ? TARGET_SIM_CHECKED : TARGET_CPU_CHECKED, &compiled) &&
-                 (compiled.object || gs_fail("even the starter of %s does not compile here: %.300s",
-                                             exercise->name, compiled.diagnostics));
-    gs_compiled_clear(&compiled);
-    return works;
-}
-
 // Leaves out the sandbox's path, which differs from run to run, and whatever is not plain text.
 static void clean(json_t *object, const char *key, const Sandbox *sandbox)
 {
@@ -193,10 +168,6 @@ static void judge(const Exercise *exercise, Sandbox *sandbox, const Submission *
         const Finding *finding = &g_array_index(verdict->findings, Finding, i);
         if (strcmp(finding->cause, "error") == 0)
             gs_result_fail(result, finding->message);
-    }
-    if (fails_to_compile(verdict) && !toolchain_works(sandbox, exercise)) {
-        verdict->status = CHECK_ERROR;
-        gs_result_fail(result, gs_error());
     }
     json_object_update_new(
         entry, describe(&(Attempt){exercise, source, NULL, verdict}, sandbox, submission));

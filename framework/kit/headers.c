@@ -2,7 +2,6 @@
 // would look and then, since course sites flatten and rename what is uploaded, by its name.
 #include "submission.h"
 
-#include "base/files.h"
 #include "course/includes.h"
 #include "names.h"
 
@@ -162,19 +161,5 @@ bool gs_headers_find(Submission *submission, const GPtrArray *entries, const Ass
     if (is_within_limits(&search))
         return search.lacks_one;
     g_ptr_array_add(faults, g_strdup("The exercises include more files than are read."));
-    return true;
-}
-
-bool gs_headers_write(const GArray *headers, const char *folder)
-{
-    for (guint i = 0; i < headers->len; i++) {
-        const Header *header = &g_array_index(headers, Header, i);
-        const char *place = header->place;
-        g_autofree char *path = g_str_has_prefix(place, "exercises/")
-                                    ? g_build_filename(folder, place + strlen("exercises/"), NULL)
-                                    : g_build_filename(folder, place, NULL);
-        if (!gs_write_file(path, header->text->str, (gssize)header->text->len))
-            return false;
-    }
     return true;
 }

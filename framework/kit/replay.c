@@ -103,7 +103,9 @@ bool gs_replay_compare(json_t *result, const json_t *earlier)
             json_array_append_new(remarks, json_sprintf("The %s has changed since then.", *key));
     g_autoptr(json_t) lower = json_array(), higher = json_array();
     const Comparison comparison = {earlier, remarks, lower, higher};
-    bool same = (!has_status(result, "error") || gs_result_is_unread(result)) &&
+    bool is_unread = gs_result_is_unread(result);
+    bool same = is_unread == gs_result_is_unread(earlier) &&
+                (is_unread || !has_status(result, "error")) &&
                 json_array_size(json_object_get(earlier, "exercises")) ==
                     json_array_size(json_object_get(result, "exercises"));
     FOR_EACH (exercise, result, "exercises")

@@ -42,7 +42,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, gs_submission_free)
 bool gs_headers_find(Submission *submission, const GPtrArray *entries, const Assignment *assignment,
                      GPtrArray *faults);
 
-// Writes them into a folder that is laid out like exercises/, from which they are found again.
-bool gs_headers_write(const GArray *headers, const char *folder);
-
 #endif

@@ -11,7 +11,8 @@ GRADESCOPE_ROOT ?= $(BUILD)/gradescope-root
 test-release:
 	$(INSTALL_PACKAGES) build data test
 	$(MAKE) products
-	rm -rf $(BUILD)/release && $(BUILD)/gradschool release --out $(BUILD)/release
+	rm -rf $(BUILD)/release && $(BUILD)/gradschool release --out $(BUILD)/release \
+	    --secret $(BUILD)/release/grading.secret
 
 test-class:
 	$(INSTALL_PACKAGES) build python3-venv

@@ -5,6 +5,7 @@ for Ubuntu 22.04. The grader gets a container's capabilities, and no Landlock.
 """
 
 import ctypes
+import ctypes.util
 import errno
 import json
 import os
@@ -24,7 +25,7 @@ CAPABILITIES = "-all,+chown,+dac_override,+fowner,+kill,+setgid,+setuid,+setpcap
 
 
 def hide_landlock() -> None:
-    seccomp = ctypes.CDLL("libseccomp.so.2")
+    seccomp = ctypes.CDLL(ctypes.util.find_library("seccomp"))
     seccomp.seccomp_init.restype = ctypes.c_void_p
     allow, fail = 0x7FFF0000, 0x00050000 | errno.ENOSYS
     rules = ctypes.c_void_p(seccomp.seccomp_init(allow))
@@ -47,7 +48,8 @@ def install(gradschool: str, root: Path) -> None:
     top = root / "autograder"
     shutil.rmtree(top, ignore_errors=True)
     with tempfile.TemporaryDirectory() as out:
-        subprocess.run([gradschool, "release", "--unproven", "--out", out], check=True)
+        options = ["--unproven", "--out", out, "--secret", f"{out}/grading.secret"]
+        subprocess.run([gradschool, "release", *options], check=True)
         zipfile.ZipFile(Path(out) / "gradescope.zip").extractall(top / "source")
     shutil.copy(top / "source/run_autograder", top)
     (top / "run_autograder").chmod(0o755)

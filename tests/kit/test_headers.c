@@ -121,6 +121,6 @@ Test(headers, outside_exercises_are_graded_if_handed_in)
 {
     write_scratch("work/exercises/cpu/add.c", including("../../cache/mine.h"));
     write_scratch("work/cache/mine.h", MINE);
-    assert_contains(warning_for("work/exercises/cpu/add.c"), "hand it in too");
+    assert_contains(GRADSCHOOL_IN(scratch("work"), "check", "cpu/add").out, "hand it in too");
     assert_score(GRADE("one", scratch("work"), "--json"), 2);
 }

@@ -20,9 +20,32 @@ Test(replay, gives_the_same_mark)
     cr_assert_eq(again.status, 1);
     assert_contains(again.out, "The configuration has changed");
     assert_contains(again.out, "cpu/add had 1 points, and now has 2");
+    assert_lacks(again.out, "rules");
     write_scratch("add.c", answer("cpu/add.c"));
     assert_contains(GRADE("one", work, "--replay", result).err, "not the one that was graded");
     assert_contains(GRADE("one", work, "--replay", work).err, "is not a JSON result");
+}
+
+// The folder has a result that release 1.0 wrote, and its files.
+Test(replay, says_when_stricter_rules_changed_a_mark_of_release_1_0)
+{
+    const char *work = "tests/kit/release-1.0/replay/work";
+    const char *course = "tests/kit/release-1.0/replay/handouts/course.yaml";
+    Finished run = GRADSCHOOL("grade", work, "--course", course, "--replay",
+                              "tests/kit/release-1.0/replay/result.json");
+    cr_assert_eq(run.status, 1);
+    assert_contains(run.out, "cuda/mm_tiled had 5 points, and now has 0");
+    assert_contains(run.out, "stricter since, and that is why these earn less: cuda/mm_tiled.\n");
+    assert_contains(run.out, "that is why these earn more: cpu/relu.\n");
+    assert_lacks(run.out, "cpu/add had");
+
+    // Fewer points for the same share of them is no matter of rules.
+    course = write_scratch("handouts/course.yaml",
+                           replaced(read_file(course), "points: 2", "points: 0.75"));
+    run = GRADSCHOOL("grade", work, "--course", course, "--replay",
+                     "tests/kit/release-1.0/replay/gradescope.json");
+    assert_contains(run.out, "cpu/add had 1 points, and now has 0.37");
+    assert_contains(run.out, "earn less: cuda/mm_tiled.\n");
 }
 
 static json_int_t seed_in(Finished run)

@@ -1,7 +1,9 @@
+# docker build --platform linux/amd64 -t YOU/gradschool-ASSIGNMENT .
+# Only these two are copied, so that nothing private that lies beside them gets into the image.
 FROM debian:12-slim
-COPY course /course
-WORKDIR /course
-RUN apt-get update -qq && apt-get install -y -qq make && chmod +x framework/tools/* && \
-    framework/tools/install-packages build data && make NVCC= && chmod -R a+rX /course
-COPY --chmod=755 run /run-grader
-ENTRYPOINT ["/run-grader"]
+COPY course /grader/course
+COPY run /grader/run
+WORKDIR /grader/course
+RUN apt-get update -qq && apt-get install -y -qq make && chmod +x ../run framework/tools/* && \
+    framework/tools/install-packages build data && make NVCC= && chmod -R a+rX /grader
+ENTRYPOINT ["/grader/run"]

@@ -3,7 +3,7 @@
 # make update   take the next release, from where FROM=URL says or said before
 .PHONY: check test update
 
-# Only train/fashion and train/images need the data set, and they say so themselves.
+# Only train/fashion needs the data set, and it says so itself.
 check:
 	$(INSTALL_PACKAGES) build
 	$(INSTALL_PACKAGES) data || true

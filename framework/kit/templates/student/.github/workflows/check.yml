@@ -10,6 +10,6 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update -qq && apt-get install -y -qq make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: framework/tools/install-packages build data && make
       - run: build/gradschool grade . --disposable --format github --out "$GITHUB_STEP_SUMMARY"

@@ -3,6 +3,7 @@
 #include "release.h"
 
 #include "base/files.h"
+#include "kit/secret.h"
 
 #include <gradschool/error.h>
 
@@ -33,7 +34,7 @@ static bool search_history(const Release *release, const char *student, const ch
     for (const char *at = g_bytes_get_data(objects, NULL); *at;) {
         const char *body = strchr(at, '\n') + 1;
         size_t size = g_ascii_strtoull(memrchr(at, ' ', body - at), NULL, 10);
-        if (!gs_release_search(release, place, body, size))
+        if (!gs_release_search(release, release->answers, place, body, size))
             return false;
         at = body + size + 1;
     }
@@ -48,24 +49,27 @@ static bool search_earlier(const Release *release, const char *student, const ch
         return false;
     FOR_EACH_FILE (node, present) {
         GBytes *bytes = ((TreeFile *)g_tree_node_value(node))->bytes;
-        if (!gs_release_search(release, g_tree_node_key(node), g_bytes_get_data(bytes, NULL),
-                               g_bytes_get_size(bytes)))
+        if (!gs_release_search(release, release->answers, g_tree_node_key(node),
+                               g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
             return false;
     }
     return !has(student, ".git") || search_history(release, student, scratch);
 }
 
-// Any work in exercises/ would go out as a starter, be it the solution or another answer.
-static bool has_only_starters(const char *student)
+// Any work in such a folder would go out as a starter, be it the solution or another answer.
+static bool has_only_starters(const char *student, const char *name)
 {
-    g_autofree char *folder = g_build_filename(student, "exercises", NULL);
+    g_autofree char *folder = g_build_filename(student, name, NULL);
+    g_autofree char *listing_path = g_build_filename(student, ".release", NULL);
     g_autoptr(GPtrArray) files = gs_list_files(folder, NULL);
+    g_autoptr(GBytes) listing = gs_read_file(listing_path);
     for (guint i = 0; files && i < files->len; i++) {
         g_autofree char *path = g_build_filename(folder, files->pdata[i], NULL);
-        g_autofree char *starter =
-            g_strdup_printf("%s/handouts/starters/%s.txt", student, (char *)files->pdata[i]);
-        g_autoptr(GBytes) now = gs_read_file(path), pristine = gs_read_file(starter);
-        if (!now || !pristine || !g_bytes_equal(now, pristine))
+        g_autoptr(GBytes) now = gs_read_file(path);
+        if (!now || !listing)
+            return false;
+        g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, now);
+        if (!strstr(g_bytes_get_data(listing, NULL), digest))
             return gs_fail("%s is not a starter: move it away, and release again", path);
     }
     return true;
@@ -95,18 +99,47 @@ static bool update(const Release *release, const char *student, char **said)
         return false;
     g_autofree char *fresh = g_build_filename(scratch, "student", NULL);
     g_autofree char *script = g_build_filename(fresh, "framework/tools/update", NULL);
-    bool ok = has_only_starters(student) && search_earlier(release, student, scratch) &&
-              goes_forward(release, student) && gs_tree_write_folder(release->handout, fresh) &&
+    bool ok = has_only_starters(student, "exercises") && has_only_starters(student, "written") &&
+              search_earlier(release, student, scratch) && goes_forward(release, student) &&
+              gs_tree_write_folder(release->handout, fresh) &&
               gs_run(student, (const char *[]){"sh", script, fresh, NULL}, said, false);
     gs_remove_folder(scratch);
     return ok;
 }
 
-static bool commit(const Release *release, const char *student)
+// What somebody has left in the folder is not added. The changes to what git tracks there are.
+static bool add_to_index(const Release *release, const char *student)
+{
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
+    for (const char **word =
+             (const char *[]){"git", "--literal-pathspecs", "add", "-f", "--", NULL};
+         *word; word++)
+        g_ptr_array_add(command, (char *)*word);
+    FOR_EACH_FILE (node, release->handout)
+        g_ptr_array_add(command, g_tree_node_key(node));
+    g_ptr_array_add(command, NULL);
+    return gs_run(student, (const char **)command->pdata, NULL, false) &&
+           GIT(student, NULL, "add", "-u");
+}
+
+static bool note_strays(Release *release, const char *student)
+{
+    g_autofree char *listing = NULL;
+    if (!GIT(student, &listing, "-c", "core.quotePath=false", "ls-files", "-o",
+             "--exclude-standard"))
+        return false;
+    g_auto(GStrv) strays = g_strsplit(g_strchomp(listing), "\n", -1);
+    for (char **stray = strays; *stray; stray++)
+        g_ptr_array_add(release->left_out, g_build_filename(student, *stray, NULL));
+    return true;
+}
+
+static bool commit(Release *release, const char *student)
 {
     g_autofree char *changes = NULL;
     if (!(has(student, ".git") || GIT(student, NULL, "init", "-q", "-b", "main")) ||
-        !GIT(student, NULL, "add", "-A") || !GIT(student, &changes, "status", "--porcelain"))
+        !add_to_index(release, student) || !note_strays(release, student) ||
+        !GIT(student, &changes, "status", "--porcelain", "--untracked-files=no"))
         return false;
     g_autofree char *message = g_strconcat("Release ", release->grading.assignment->name, NULL);
     if (!*changes)
@@ -117,41 +150,23 @@ static bool commit(const Release *release, const char *student)
                      "user.email=staff@course.invalid", "commit", "-q", "-m", message);
 }
 
-static bool write_student(const Release *release, const char *student, char **said)
+static bool write_student(Release *release, const char *student, char **said)
 {
     g_autoptr(GPtrArray) files = gs_list_files(student, is_ignored);
     if (files && files->len > 0 && !has(student, ".release"))
         return gs_fail("%s holds files that are not a release: choose another folder", student);
     if (files ? !update(release, student, said) : !gs_tree_write_folder(release->handout, student))
         return false;
-    g_autofree char *git = g_find_program_in_path("git");
-    return !git || commit(release, student);
+    return commit(release, student);
 }
 
-// A bundle is its platform's few files, with the student's copy under course/.
-static bool write_bundle(const Release *release, const char *template, const char *path)
+bool gs_release_publish(Release *release, const char *out, GPtrArray *written, char **said)
 {
-    g_autoptr(GTree) bundle = gs_tree_new();
-    FOR_EACH_FILE (node, release->handout) {
-        const TreeFile *file = g_tree_node_value(node);
-        g_autofree char *inner = g_build_filename("course", g_tree_node_key(node), NULL);
-        gs_tree_add(bundle, inner, file->bytes, file->executable);
-    }
-    return gs_tree_add_folder(bundle, "", template, NULL) && gs_tree_write_zip(bundle, path);
-}
-
-bool gs_release_publish(const Release *release, const char *out, GPtrArray *written, char **said)
-{
-    g_ptr_array_add(written, g_build_filename(out, "student", NULL));
-    if (!write_student(release, written->pdata[written->len - 1], said))
+    char *student = g_build_filename(out, "student", NULL);
+    g_ptr_array_add(written, student);
+    if (!write_student(release, student, said))
         return false;
-    for (const char **name = (const char *[]){"gradescope", "classroom50", "prairielearn", NULL};
-         *name; name++) {
-        g_autofree char *template =
-            g_build_filename(release->grading.course->root, "framework/kit/templates", *name, NULL);
-        g_ptr_array_add(written, g_strdup_printf("%s/%s.zip", out, *name));
-        if (!write_bundle(release, template, written->pdata[written->len - 1]))
-            return false;
-    }
-    return true;
+    if (!release->grading.secret)
+        release->grading.secret = gs_secret_keep(release->secret_file);
+    return release->grading.secret && gs_release_write_bundles(release, out, written);
 }
