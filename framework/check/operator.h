@@ -45,6 +45,14 @@ typedef struct {
     int slip; // What Operator.slipped finds in Piece.slip.
 } Suspect;
 
+// A number that an element of a result is worked out from.
+typedef struct {
+    const char *name;
+    double value;
+} Quantity;
+
+enum { MAX_QUANTITIES = 8 };
+
 // Something that a case may have, such as padding. It is named if a function fails only with it.
 typedef struct {
     Plan (*without)(Plan plan);
@@ -84,6 +92,9 @@ typedef struct {
     const Plan *plans;
     const Plan *general; // One on which no two suspects agree; NULL if any will do.
 
+    // For a case of one row, whose results depend on all of it: the parts that a formula for this
+    // element may be made of, and how many they are. NULL if the inputs' own elements will do.
+    int (*quantities)(const Case *c, int index, Quantity *list);
     const Flavour *invariance; // A change of the inputs that leaves every result as it is; or NULL.
 
     void (*slipped)(Piece *piece, const int *at);

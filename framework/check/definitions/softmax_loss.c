@@ -145,6 +145,26 @@ static void slipped_softmax_loss(Piece *piece, const int *at)
     gs_give(piece, 0, 0, over(loss, constant(piece->size[0])));
 }
 
+// The loss is written in terms of the true class.
+static int list_quantities(const Case *c, int index, Quantity *list)
+{
+    const float *logits = c->inputs[LOGITS].values, *labels = c->inputs[LABELS].values;
+    while (!c->function->gradient_of && labels[index] == 0)
+        index++;
+    Row row = sum_row(&(Piece){.c = c, .varied_input = -1}, 0, 1, c->plan.size[1]);
+    double logit = logits[index], sum = row.exponentials.real.value;
+    const Quantity all[] = {{"logit", logit},
+                            {"label", labels[index]},
+                            {"max", row.top},
+                            {"(logit - max)", logit - row.top},
+                            {"exp(logit)", exp(logit)},
+                            {"exp(logit - max)", exp(logit - row.top)},
+                            {"Σexp(logits - max)", sum},
+                            {"log(Σexp(logits - max))", log(sum)}};
+    memcpy(list, all, sizeof all);
+    return G_N_ELEMENTS(all);
+}
+
 static float *row_of(Case *c, int input, int row)
 {
     return c->inputs[input].values + row * c->plan.size[1];
@@ -385,6 +405,7 @@ const Operator gs_softmax_loss_operator = {
     .piece_rank = 1,
     .draw = draw_classes,
     .plans = PLANS,
+    .quantities = list_quantities,
     .invariance = &SHIFTED,
     .slipped = slipped_softmax_loss,
     .suspects = SUSPECTS,

@@ -128,10 +128,10 @@ const Feature gs_window_features[] = {
      "buffer, a counter or a grid too small?"},
     {one_image, "several-images",
      "It is right on one image, and wrong on several.\nHow far apart in memory are two images, in "
-     "each array?"},
+     "each array? What has to start afresh for each, and what must not?"},
     {one_channel, "several-channels",
      "It is right on one channel, and wrong on several.\nHow far apart in memory are two pixels, "
-     "in each array?"},
+     "in each array? What has to be done, or start afresh, for each channel?"},
     {square, "mixed-up-sizes",
      "It is right only if everything is square.\nIs a height used where a width belongs, or the "
      "other way round?"},

@@ -1,5 +1,5 @@
-// What the function computes when every size is 1, as the shortest expression that fits many draws.
-// One search stands for every wrong operator, misplaced bracket and missing operand.
+// What the function computes on the least of cases, as the shortest expression that fits many
+// draws. One search stands for every wrong operator, misplaced bracket and missing operand.
 #include "diagnosis.h"
 
 enum { DRAWS = 24, MAX_SYMBOLS = 7 };
@@ -8,7 +8,7 @@ typedef enum { INPUT, SQUARE, ABSOLUTE, POSITIVE, ADD, MULTIPLY, SUBTRACT, DIVID
 
 static const char SIGNS[] = "+*-/";
 
-// `left` and `right` are places in Search.terms or, for an INPUT, among the function's sources.
+// `left` and `right` are places in Search.terms or, for an INPUT, among the quantities.
 typedef struct {
     Kind kind;
     int left, right;
@@ -16,7 +16,9 @@ typedef struct {
 } Term;
 
 typedef struct {
-    const float *target;
+    float target[DRAWS];
+    Quantity quantities[MAX_QUANTITIES];
+    int most_symbols;
     GArray *terms;              // Shortest first.
     int start[MAX_SYMBOLS + 2]; // Of the terms with this many symbols.
     bool found;                 // The last term, times `factor`, is the target.
@@ -48,7 +50,7 @@ static void offer(Search *search, const Term *term, int symbols)
     // A negative difference comes up again, the other way round.
     search->factor = fit(term->values, search->target);
     search->found = isnormal(search->factor) && (search->factor > 0 || term->kind != SUBTRACT);
-    if (search->found || symbols < MAX_SYMBOLS)
+    if (search->found || symbols < search->most_symbols)
         g_array_append_vals(search->terms, term, 1);
 }
 
@@ -81,13 +83,13 @@ static void add_terms_of(Search *search, int symbols)
             combine(search, kind, inner, inner, symbols);
 }
 
-static char *text_of(const Search *search, int place, Array **sources, bool is_operand)
+static char *text_of(const Search *search, int place, bool is_operand)
 {
     const Term *term = term_at(search, place);
     if (term->kind == INPUT)
-        return g_strdup(sources[term->left]->name);
-    g_autofree char *left = text_of(search, term->left, sources, term->kind != ABSOLUTE);
-    g_autofree char *right = text_of(search, term->right, sources, true);
+        return g_strdup(search->quantities[term->left].name);
+    g_autofree char *left = text_of(search, term->left, term->kind != ABSOLUTE);
+    g_autofree char *right = text_of(search, term->right, true);
     if (term->kind == SQUARE)
         return g_strdup_printf("%s²", left);
     if (term->kind == ABSOLUTE)
@@ -98,63 +100,87 @@ static char *text_of(const Search *search, int place, Array **sources, bool is_o
                            right);
 }
 
-// False unless it returns each time, with neither a constant nor a multiple of the right result,
-// whose formula is the answer.
-static bool sample(Inquiry *inquiry, const Case *shape, Term *inputs, float *yours)
+static int list_quantities(const Case *c, int index, Quantity *list)
 {
+    if (c->op->quantities)
+        return c->op->quantities(c, index, list);
+    Array *sources[MAX_SOURCES];
+    int count = gs_case_sources(c, sources);
+    for (int i = 0; i < count; i++)
+        list[i] = (Quantity){g_intern_string(sources[i]->name), sources[i]->values[0]};
+    return count;
+}
+
+static Case *draw(const Inquiry *inquiry, int number)
+{
+    const Case *failed = inquiry->failed->c;
+    Plan plan = {.size = {1, failed->op->quantities ? 4 : 1, 1}};
+    Case *c = gs_case_draw(failed->op, failed->function, plan, gs_seed_for(inquiry->seed, number));
+    if (c->op->quantities && c->upstream.count)
+        c->upstream.values[0] = 1;
+    return c;
+}
+
+// Sets the target, and the terms of one symbol. False unless the function returns each time, with
+// neither a constant nor a multiple of the right result, whose formula is the answer.
+static bool sample(Inquiry *inquiry, Search *search)
+{
+    Term inputs[MAX_QUANTITIES] = {0};
     float right[DRAWS];
-    for (int i = 0; i < DRAWS; i++) {
-        g_auto(Trial) trial = gs_trial_new(
-            gs_case_draw(shape->op, shape->function, shape->plan, gs_seed_for(inquiry->seed, i)));
-        gs_experiment(inquiry, &trial, (Conditions){.prefill = PREFILL_ZEROS});
-        if (!trial.returned)
-            return false;
-        Array *sources[MAX_SOURCES];
-        for (int source = gs_case_sources(trial.c, sources); source-- > 0;)
-            inputs[source].values[i] = sources[source]->values[0];
-        yours[i] = trial.values[0];
-        right[i] = (float)gs_right_value(&trial, 0);
-    }
+    int count = 0;
     bool varies = false;
-    for (int i = 0; i < DRAWS; i++)
-        varies |= yours[i] != yours[0];
-    return varies && isnan(fit(right, yours));
+    for (int i = 0; i < DRAWS; i++) {
+        g_auto(Trial) trial = gs_trial_new(draw(inquiry, i));
+        gs_experiment(inquiry, &trial, (Conditions){.prefill = PREFILL_ZEROS});
+        int element = i % trial.c->total;
+        if (!trial.returned || !isfinite(trial.values[element]))
+            return false;
+        count = list_quantities(trial.c, element, search->quantities);
+        for (int q = 0; q < count; q++)
+            inputs[q].values[i] = (float)search->quantities[q].value;
+        search->target[i] = trial.values[element];
+        right[i] = (float)gs_right_value(&trial, element);
+        varies |= search->target[i] != search->target[0];
+    }
+    search->most_symbols = MAX_SYMBOLS - (count > 4);
+    for (int q = 0; q < count; q++) {
+        inputs[q].left = q;
+        offer(search, &inputs[q], 1);
+    }
+    return varies && isnan(fit(right, search->target));
+}
+
+static void report(Inquiry *inquiry, const Search *search)
+{
+    g_autoptr(Case) c = draw(inquiry, 0);
+    bool scaled = fabs(search->factor - 1) > 1e-4;
+    g_autofree char *factor = scaled ? g_strdup_printf("%.4g * ", search->factor) : g_strdup("");
+    g_autofree char *formula = text_of(search, (int)search->terms->len - 1, scaled);
+    g_autofree char *sizes = gs_describe_sizes(c);
+    const char *condition = c->upstream.count ? " and a gradient of 1" : " and one true class";
+    gs_outcome_set(&inquiry->failed->outcome, "wrong-formula",
+                   "With %s%s, your %s is %s%s.\nIs that what you meant? Compare each operator and "
+                   "each pair of brackets with the formula.",
+                   sizes, c->op->quantities ? condition : "", c->results[0].name, factor, formula);
 }
 
 bool gs_blame_arithmetic(Inquiry *inquiry)
 {
     const Case *failed = inquiry->failed->c;
-    if (failed->op->piece_rank != gs_free_sizes_of(failed->op) || failed->result_count > 1)
+    const Operator *op = failed->op;
+    // A matrix that has passed its first case has the arithmetic right.
+    bool applies = op->quantities || gs_rank_of(op) == 1 || gs_case_work(failed) == 1;
+    if (!applies || op->grown || failed->result_count > 1)
         return false;
-    if (failed->op->piece_rank > 1 && gs_case_work(failed) > 1)
-        return false; // It has passed the case of ones, where only a vector's signs can hide much.
-    g_autoptr(Case) c = gs_case_draw(failed->op, failed->function, (Plan){.size = {1, 1, 1}}, 0);
-    Term inputs[MAX_SOURCES] = {0};
-    float yours[DRAWS];
-    if (!sample(inquiry, c, inputs, yours))
-        return false;
-
     g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(Term));
-    Search search = {.target = yours, .terms = terms};
-    Array *sources[MAX_SOURCES];
-    for (int i = 0, count = gs_case_sources(c, sources); i < count; i++) {
-        inputs[i].left = i;
-        offer(&search, &inputs[i], 1);
-    }
-    for (int symbols = 2; symbols <= MAX_SYMBOLS && !search.found; symbols++) {
+    Search search = {.terms = terms};
+    if (!sample(inquiry, &search))
+        return false;
+    for (int symbols = 2; symbols <= search.most_symbols && !search.found; symbols++) {
         search.start[symbols] = (int)terms->len;
         add_terms_of(&search, symbols);
     }
-    if (!search.found)
-        return false;
-
-    bool scaled = fabs(search.factor - 1) > 1e-4;
-    g_autofree char *factor = scaled ? g_strdup_printf("%.4g * ", search.factor) : g_strdup("");
-    g_autofree char *formula = text_of(&search, (int)terms->len - 1, sources, scaled);
-    g_autofree char *sizes = gs_describe_sizes(c);
-    gs_outcome_set(&inquiry->failed->outcome, "wrong-formula",
-                   "With %s, your %s is %s%s.\nIs that what you meant? Compare each operator and "
-                   "each pair of brackets with the formula.",
-                   sizes, c->results[0].name, factor, formula);
-    return true;
+    if (search.found)
+        report(inquiry, &search);
+    return search.found;
 }

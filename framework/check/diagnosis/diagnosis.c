@@ -197,10 +197,11 @@ static bool blame_non_finite(Trial *failed)
 {
     float value = failed->values[gs_first_wrong(failed->expected, failed->values)];
     if (!isfinite(value))
-        gs_outcome_set(&failed->outcome, "not-finite",
-                       "The result is %s.\nLook for a division by 0, a log or a root of something "
-                       "negative, or a variable that was never set.",
-                       isnan(value) ? "NaN" : "infinite");
+        gs_outcome_set(
+            &failed->outcome, "not-finite",
+            "The result is %s.\nLook for a division by 0, a log or a root of something "
+            "negative, a variable that was never set, or a starting value that is never replaced.",
+            isnan(value) ? "NaN" : "infinite");
     return !isfinite(value);
 }
 

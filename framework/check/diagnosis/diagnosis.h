@@ -24,7 +24,7 @@ void gs_diagnose(Inquiry *inquiry);
 // cause.
 
 // The effort that one search may take: a fifth of a second at most.
-enum { SEARCH_EFFORT = 2500000 };
+enum { SEARCH_EFFORT = 3000000 };
 
 // A cause, and what to ask once the facts are stated.
 typedef struct {

@@ -123,7 +123,8 @@ bool gs_blame_shape(Inquiry *inquiry)
         return false;
     if (passes_on_squares(inquiry))
         return gs_conclude(outcome, "mixed-up-sizes",
-                           "It is right on squares only.\nIs one size used where another belongs?");
+                           "It is right on squares only.\nIs one size used where another belongs, "
+                           "in an index, a loop or a bounds test?");
     if (passes_on_multiples(inquiry))
         return gs_conclude(outcome, "partial-block",
                            "It is right on round sizes only.\nWhat happens to a last block, or a "
@@ -248,10 +249,10 @@ bool gs_blame_repetition(Inquiry *inquiry)
 {
     int axis = axis_right_up_to(inquiry, 1);
     if (axis >= 0)
-        gs_outcome_set(
-            &inquiry->failed->outcome, "right-on-one",
-            "It is right when %s is 1, and wrong when it is more.\nFollow the second time round "
-            "that loop. Does each index move on, and does each sum start where it should?",
-            inquiry->failed->c->op->sizes[axis]);
+        gs_outcome_set(&inquiry->failed->outcome, "right-on-one",
+                       "It is right when %s is 1, and wrong when it is more.\nFollow the second "
+                       "time round that loop: where does each sum start, and how is a term added "
+                       "to it? Does that size come into the formula as it should?",
+                       inquiry->failed->c->op->sizes[axis]);
     return axis >= 0;
 }

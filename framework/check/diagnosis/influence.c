@@ -13,7 +13,8 @@ typedef struct {
     int missing[MAX_ODD_ELEMENTS], missing_count; // those with no effect, that should have one;
     int extra[MAX_ODD_ELEMENTS], extra_count;     // those with an effect, that should have none;
     int first_misjudged;                          // and the rest, of which this is the first.
-    double ratio; // Of their effects to the right ones, if they all have one; else NaN.
+    double ratio;                                 // Of that one's effect to the right one.
+    bool ratios_agree;
 } Influence;
 
 typedef struct {
@@ -31,16 +32,16 @@ typedef struct {
 } Response;
 
 // Each value moves by a different amount, and far enough to win a maximum or to change its sign.
-static void lift(Array *array, int from, int to)
+static void lift(Array *array, int from, int to, float direction)
 {
     float top = 0;
     for (int i = 0; i < array->count; i++)
         top = fmaxf(top, fabsf(array->values[i]));
     for (int i = from; i < to; i++)
-        array->values[i] += top * (2.1F + fmodf(0.618034F * (float)i, 1));
+        array->values[i] += direction * top * (2.1F + fmodf(0.618034F * (float)i, 1));
 }
 
-static Response respond(Survey *survey, int source, int from, int to)
+static Response respond(Survey *survey, int source, int from, int to, float direction)
 {
     if (survey->runs++ > MAX_RUNS || survey->inquiry->effort > survey->effort_limit)
         return (Response){NAN, NAN, NAN};
@@ -48,7 +49,7 @@ static Response respond(Survey *survey, int source, int from, int to)
     Array *arrays[MAX_SOURCES];
     int setting = source - gs_case_sources(c, arrays);
     if (setting < 0)
-        lift(arrays[source], from, to);
+        lift(arrays[source], from, to, direction);
     else
         gs_set_setting(&c->step, setting, 0.75 * gs_setting(&c->step, setting));
     g_auto(Trial) trial = gs_trial_new(c);
@@ -67,21 +68,29 @@ static bool is_plain(double change, Response response)
     return fabs(change) > 8 * response.noise;
 }
 
-static void note_element(Influence *influence, int index, Response response)
+static bool is_nil(Response response)
 {
+    return fabs(response.yours) < response.noise / 4;
+}
+
+// An effect is missing only if there is none in either direction: one alone may saturate.
+static void note_element(Survey *survey, int source, int index, Response response)
+{
+    Influence *influence = &survey->of[source];
     double ratio = response.yours / response.right;
     int misjudged = influence->odd++ - influence->missing_count - influence->extra_count;
     if (fabs(response.right) < 1e-9 * fabs(response.yours)) {
         influence->extra[influence->extra_count++] = index;
     } else if (influence->shape.constrained) {
         influence->odd--; // A right answer may rely on what the change has broken.
-    } else if (fabs(response.yours) < response.noise / 4) {
+    } else if (is_nil(response) && is_nil(respond(survey, source, index, index + 1, -1))) {
         influence->missing[influence->missing_count++] = index;
     } else if (misjudged == 0) {
         influence->first_misjudged = index;
         influence->ratio = ratio;
+        influence->ratios_agree = true;
     } else if (fabs(ratio / influence->ratio - 1) > 1e-3) {
-        influence->ratio = NAN;
+        influence->ratios_agree = false;
     }
 }
 
@@ -90,7 +99,7 @@ static void explore(Survey *survey, int source, int from, int to)
     Influence *influence = &survey->of[source];
     if (influence->odd == MAX_ODD_ELEMENTS)
         return;
-    Response response = respond(survey, source, from, to);
+    Response response = respond(survey, source, from, to, 1);
     bool differs = is_plain(response.yours - response.right, response);
     if (to - from == influence->shape.count && !influence->shape.constrained) {
         influence->matters = is_plain(response.right, response);
@@ -98,38 +107,44 @@ static void explore(Survey *survey, int source, int from, int to)
     }
     influence->partly_right |= !differs && is_plain(response.right, response);
     if (differs && to - from == 1) {
-        note_element(influence, from, response);
+        note_element(survey, source, from, response);
     } else if (differs) {
         explore(survey, source, from, (from + to) / 2);
         explore(survey, source, (from + to) / 2, to);
     }
 }
 
-// An optimiser's weights follow from its state, so a wrong state is the one to look at.
-static int element_to_follow(const Trial *trial)
+// The first or the last wrong element of the earliest stage that has one: an optimiser's weights
+// follow from its state. -1 if there is none. A 0 depends on nothing, which says little, except
+// where zeros are part of the result.
+static int element_to_follow(const Trial *trial, bool last)
 {
-    for (int i = trial->c->results[0].count; i < trial->c->total; i++)
-        if (!gs_agrees(trial->expected, i, trial->values[i]))
-            return i;
-    return gs_first_wrong(trial->expected, trial->values);
+    const Case *c = trial->c;
+    int found = -1;
+    for (int step = 0; step < c->total && (found < 0 || last); step++) {
+        int i = (step + c->results[0].count) % c->total;
+        if (!gs_agrees(trial->expected, i, trial->values[i]) &&
+            (trial->values[i] != 0 || c->op->grown))
+            found = i;
+    }
+    return found;
 }
 
 // False if the plan gives no wrong number to follow.
-static bool take_survey(Survey *survey, Inquiry *inquiry, Plan plan)
+static bool take_survey(Survey *survey, Plan plan, bool last)
 {
-    *survey = (Survey){.inquiry = inquiry,
-                       .base = gs_inquiry_trial(inquiry, plan),
-                       .effort_limit = inquiry->effort + SEARCH_EFFORT};
     Trial *base = &survey->base;
-    if (gs_experiment(inquiry, base, (Conditions){.prefill = PREFILL_ZEROS}) || !base->returned)
+    *base = gs_inquiry_trial(survey->inquiry, plan);
+    gs_experiment(survey->inquiry, base, (Conditions){.prefill = PREFILL_ZEROS});
+    survey->element = base->returned ? element_to_follow(base, last) : -1;
+    if (survey->element < 0 || (last && survey->element == element_to_follow(base, false)))
         return false;
-    survey->element = element_to_follow(base);
-    if (base->values[survey->element] == 0 && base->c->op->takes_matrices)
-        return false; // It depends on nothing, and another shape may say more.
     Array *arrays[MAX_SOURCES];
     int array_count = gs_case_sources(base->c, arrays);
     survey->count = array_count + (base->c->step.t ? SETTING_COUNT : 0);
+    double spent = survey->inquiry->effort, share = (survey->effort_limit - spent) / array_count;
     for (int source = 0; source < survey->count; source++) {
+        survey->effort_limit = spent + share * MIN(source + 1, array_count);
         Array *shape = &survey->of[source].shape;
         *shape = source < array_count ? *arrays[source] : (Array){.count = 1};
         if (source >= array_count)
@@ -202,8 +217,9 @@ static Hint ask_about_strays(const Survey *survey, Strays strays)
     if (base->outcome.reply.counters.launches)
         return (Hint){"term-dropped", "Is a term never read, overwritten by a later one, or left "
                                       "behind in another thread, warp or block?"};
-    return (Hint){"term-dropped", "Does a loop or an index miss a term, or is one overwritten by a "
-                                  "later one?"};
+    return (Hint){
+        "term-dropped",
+        "Does a loop, an index or a bounds test miss it, or is it overwritten by a later term?"};
 }
 
 static Hint describe_strays(const Survey *survey, GString *fact)
@@ -254,7 +270,7 @@ static Hint describe_misjudged(const Survey *survey, GString *fact)
         return (Hint){0};
     g_string_append_printf(fact, " responds as it should to %s, but not to %s.", right->str,
                            wrong->str);
-    if (isnormal(example->ratio)) {
+    if (example->ratios_agree && isnormal(example->ratio)) {
         g_autofree char *element = gs_describe_element(&example->shape, example->first_misjudged);
         g_string_append_printf(fact, "\nA change in %s has %.3g times the right effect.", element,
                                example->ratio);
@@ -263,10 +279,10 @@ static Hint describe_misjudged(const Survey *survey, GString *fact)
                                    "and the brackets round it."};
 }
 
-bool gs_blame_influence(Inquiry *inquiry, Plan plan)
+static bool blame_element(Inquiry *inquiry, Plan plan, bool last, double effort_limit)
 {
-    g_auto(Survey) survey = {0};
-    if (!take_survey(&survey, inquiry, plan))
+    g_auto(Survey) survey = {.inquiry = inquiry, .effort_limit = effort_limit};
+    if (!take_survey(&survey, plan, last))
         return false;
     g_autofree char *sizes = gs_describe_sizes(survey.base.c);
     g_autofree char *element = gs_describe_result(survey.base.c, survey.element);
@@ -292,4 +308,13 @@ bool gs_blame_influence(Inquiry *inquiry, Plan plan)
     else
         gs_add_fact(outcome, fact->str);
     return true;
+}
+
+bool gs_blame_influence(Inquiry *inquiry, Plan plan)
+{
+    double effort_limit = inquiry->effort + SEARCH_EFFORT;
+    if (blame_element(inquiry, plan, false, effort_limit))
+        return true;
+    return inquiry->failed->c->result_count == 1 &&
+           blame_element(inquiry, plan, true, effort_limit);
 }

@@ -294,11 +294,10 @@ bool gs_blame_plain_values(const Evidence *evidence, Outcome *outcome)
                        "place of the value? In C, a * b > 0 means (a * b) > 0.");
     else if ((is_loss || count_of(evidence, probes->values[0]) < total) && is_whole(probes) &&
              is_whole(probes + 1))
-        gs_outcome_set(
-            outcome, "integer-arithmetic",
-            "Every value is a whole number%s.\nIs a value kept in an int, or passed to a "
-            "function of ints, such as abs?",
-            is_loss ? ", but for the last scaling" : "");
+        gs_outcome_set(outcome, "integer-arithmetic",
+                       "Every value is a whole number%s.\nIs a value kept in an int, or passed to "
+                       "a function of ints, such as abs? Or is an index stored in its place?",
+                       is_loss ? ", but for the last scaling" : "");
     else
         return false;
     return true;
@@ -320,9 +319,7 @@ static unsigned wrong_results(const Trial *trial)
 bool gs_blame_stage(const Evidence *evidence, Outcome *outcome)
 {
     const Case *c = evidence->trials[0].c;
-    unsigned state = wrong_results(&evidence->trials[1]) >> 1;
-    if (c->result_count == 1 || state != wrong_results(&evidence->trials[2]) >> 1)
-        return false;
+    unsigned state = (wrong_results(&evidence->trials[0]) | wrong_results(&evidence->general)) >> 1;
     if (state == 0)
         gs_outcome_set(outcome, "wrong-step",
                        "What it stores for the next step is right, and %s is not.\nCompare the "
@@ -330,7 +327,8 @@ bool gs_blame_stage(const Evidence *evidence, Outcome *outcome)
                        c->results[0].name);
     else if (state == 3)
         gs_outcome_set(outcome, "wrong-state",
-                       "Both %s and %s are wrong.\nWhat do they both start from?",
+                       "Both %s and %s are wrong.\nCompare their lines with the lesson's formula. "
+                       "What do they have in common?",
                        c->results[1].name, c->results[2].name);
     else
         gs_outcome_set(outcome, "wrong-state",

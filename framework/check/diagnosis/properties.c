@@ -101,12 +101,10 @@ static bool passes_on_case(Inquiry *inquiry, Case *c)
 static bool report_neutral(Inquiry *inquiry, const char *name, int value)
 {
     g_autofree char *fact =
-        g_strdup_printf("It is right when %s is %d, and wrong otherwise.", name, value);
+        g_strdup_printf("It is right when %s is %d, so look at where that comes in.", name, value);
     Outcome *outcome = &inquiry->failed->outcome;
     if (outcome_is(outcome, "wrong-value"))
-        gs_outcome_set(outcome, "wrong-formula",
-                       "%s\nWhere does it come into your formula, and "
-                       "how often?",
+        gs_outcome_set(outcome, "wrong-formula", "%s\nIs it used just once, and for every term?",
                        fact);
     else
         gs_add_fact(outcome, fact);
@@ -118,9 +116,9 @@ bool gs_blame_neutral_value(Inquiry *inquiry)
     // The settings, by their numbers, at the values with which they drop out of the formula.
     static const struct {
         int setting, value;
-    } NEUTRAL[] = {{SETTING_T, 1},       {SETTING_RATE, 1},  {SETTING_DECAY, 0},
-                   {SETTING_EPSILON, 0}, {SETTING_BETA1, 0}, {SETTING_BETA2, 0},
-                   {SETTING_MOMENTUM, 0}};
+    } NEUTRAL[] = {{SETTING_T, 1},     {SETTING_T, 100000},  {SETTING_RATE, 1},
+                   {SETTING_DECAY, 0}, {SETTING_EPSILON, 0}, {SETTING_BETA1, 0},
+                   {SETTING_BETA2, 0}, {SETTING_MOMENTUM, 0}};
     if (!gs_fails_on(inquiry, gs_general_plan(inquiry)))
         return false;
     for (size_t i = 0; inquiry->failed->c->step.t && i < G_N_ELEMENTS(NEUTRAL); i++) {

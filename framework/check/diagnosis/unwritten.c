@@ -85,10 +85,14 @@ static const char *question_on_launch(const Trial *trial, const Array *result, L
         return "In one dimension, threadIdx.y and blockIdx.y are 0. Does the kernel expect two, or "
                "stop at the length of one side?";
     // A sum has its own reason to store twice.
-    if (left.first >= 32 && counters->threads >= (uint64_t)result->count &&
-        counters->global_stores >= (uint64_t)result->count && !gs_combines_many(trial))
-        return "There are threads enough, but several of them store to the same element. Work out "
-               "the index of the first thread of block 1. Does it follow the last of block 0?";
+    uint64_t count = result->count, stores = counters->global_stores;
+    bool crowded =
+        (counters->threads >= count && stores >= count) || stores > 3 * (uint64_t)written;
+    if (crowded && written > 1 && !gs_combines_many(trial))
+        return "Several threads store to the same element. Work out the indices of thread 1, and "
+               "of "
+               "the first thread of the next block along each axis. Does each follow the one "
+               "before?";
     if (is_tail(result, left) && fmod(written, gs_volume(launch->block)) == 0)
         return "Do the blocks reach the end? Which size is their number worked out from, is it "
                "rounded up, and does the index count blockIdx?";
@@ -104,6 +108,9 @@ static const char *question_for(const Trial *trial, const Array *result, Leftove
     const char *on_launch = question_on_launch(trial, result, left);
     if (on_launch)
         return on_launch;
+    if (written == 0 && result->values)
+        return "Is the new value stored in it? Or is the step 0, as when the rate is kept in an "
+               "int?";
     if (written == 0)
         return "Is it assigned at all, and through the pointer that you were given?";
     if (left.last == left.count - 1)
@@ -143,7 +150,8 @@ static bool report_unwritten(Outcome *outcome, const Trial *trial, const Array *
         return true;
     }
     if (left.count == result->count)
-        gs_outcome_set(outcome, "unwritten", "%s is never written.\n%s", result->name, question);
+        gs_outcome_set(outcome, "unwritten", "%s is never %s.\n%s", result->name,
+                       result->values ? "changed" : "written", question);
     else if (is_corner(result, left))
         gs_outcome_set(outcome, "unwritten",
                        "Part of %s is never written: with %s, all but its first %d × %d.\n%s",
