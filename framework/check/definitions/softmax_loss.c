@@ -45,15 +45,11 @@ static void softmax_loss(Piece *piece, const int *at)
 // that was written down wrongly need not be the gradient of anything.
 enum {
     DOWN_COLUMNS = 1,
-    SUM_WITHOUT_LOG,
     NO_SOFTMAX,
-    NO_NORMALISER,
-    NORMALISER_ADDED,
     LOG_10,
     LOG_2,
     NO_BRACKETS,
     POWERS_OF_2,
-    UNFINISHED_SUM,
     PROBABILITY_FOR_LOG,
     LOG_FOR_PROBABILITY,
     LOGIT_FOR_PROBABILITY,
@@ -95,20 +91,13 @@ static Dual slipped_cells(Piece *piece, int row)
     return loss;
 }
 
-// The sum of the exponentials is itself wrong.
-static Dual slipped_sum(Piece *piece, int start, double top)
+static Dual sum_of_powers_of_2(Piece *piece, int start, double top)
 {
-    Dual sum = constant(0), labels = constant(0), loss = constant(0);
-    for (int j = start; j < start + piece->size[1]; j++) {
-        Dual shifted = minus(take(piece, LOGITS, j), constant(top)), label = take(piece, LABELS, j);
-        sum = plus(sum,
-                   exponential(times(shifted, constant(piece->slip == POWERS_OF_2 ? log(2) : 1))));
-        labels = plus(labels, label);
-        loss =
-            minus(loss, times(label, piece->slip == POWERS_OF_2 ? shifted
-                                                                : minus(shifted, logarithm(sum))));
-    }
-    return piece->slip == POWERS_OF_2 ? plus(loss, times(labels, logarithm(sum))) : loss;
+    Dual sum = constant(0);
+    for (int j = start; j < start + piece->size[1]; j++)
+        sum = plus(
+            sum, exponential(times(minus(take(piece, LOGITS, j), constant(top)), constant(G_LN2))));
+    return sum;
 }
 
 static Dual slipped_row(Piece *piece, int at)
@@ -121,15 +110,13 @@ static Dual slipped_row(Piece *piece, int at)
         return loss;
     }
     Row row = sum_row(piece, at * cols, 1, cols);
-    if (piece->slip >= POWERS_OF_2)
-        return slipped_sum(piece, at * cols, row.top);
+    if (piece->slip == POWERS_OF_2) {
+        row.exponentials = sum_of_powers_of_2(piece, at * cols, row.top);
+        return loss_of(row);
+    }
     Dual tops = times(row.labels, constant(row.top));
     const Dual losses[] = {
-        [SUM_WITHOUT_LOG] = minus(times(row.labels, row.exponentials), row.weighted),
         [NO_SOFTMAX] = minus(constant(0), plus(row.weighted, tops)),
-        [NORMALISER_ADDED] =
-            minus(minus(constant(0), row.weighted), times(row.labels, logarithm(row.exponentials))),
-        [NO_NORMALISER] = minus(constant(0), row.weighted),
         [LOG_10] = minus(times(row.labels, log_of_sum(row, 10)), row.weighted),
         [LOG_2] = minus(times(row.labels, log_of_sum(row, 2)), row.weighted),
         [NO_BRACKETS] =
@@ -358,18 +345,9 @@ static const Suspect SUSPECTS[] = {
     {"wrong-axis", "The softmax runs down each column.\nWhich numbers belong to one sample?",
      DOWN_COLUMNS},
     {"wrong-formula",
-     "The sum of a row's exponentials is not used as it should be.\nDo your "
-     "probabilities add up to 1?",
-     SUM_WITHOUT_LOG},
-    {"wrong-formula",
      "Nothing here depends on the softmax.\nThe inputs are raw scores, not "
      "probabilities or their logarithms.",
      NO_SOFTMAX},
-    {"wrong-formula",
-     "The sum of a row's exponentials plays no part.\nIs it left out, or kept in an int? Do your "
-     "probabilities add up to 1?",
-     NO_NORMALISER},
-    {"wrong-sign", "The logarithm of a row's sum enters with the wrong sign.", NORMALISER_ADDED},
     {"wrong-sign", "The labels enter with the wrong sign.", LABEL_ADDED},
     {"input-ignored", "The labels play no part in the result.", LABEL_LEFT_OUT},
     {"log-forgotten", "It uses each probability where its logarithm belongs.", PROBABILITY_FOR_LOG},
@@ -382,10 +360,6 @@ static const Suspect SUSPECTS[] = {
     {"wrong-formula", WRONG_BASE("2"), PROBABILITY_BY_LOG_2},
     {"wrong-formula", "Each label multiplies the logit alone.\nAre brackets missing?", NO_BRACKETS},
     {"wrong-formula", "It sums powers of 2, and not of e.", POWERS_OF_2},
-    {"wrong-formula",
-     "The sum of a row's exponentials is used before it is complete.\nCan one loop both make it "
-     "and use it?",
-     UNFINISHED_SUM},
     {0},
 };
 

@@ -143,6 +143,6 @@ const Feature gs_window_features[] = {
      "start?"},
     {apart, "overlap",
      "It is right when the windows only touch, and wrong when they overlap.\nWhat happens to a "
-     "cell that lies in several?"},
+     "cell that lies in several? Is the stride used for the size of the window?"},
     {0},
 };

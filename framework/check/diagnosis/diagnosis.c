@@ -228,6 +228,14 @@ static bool blame_extent(Inquiry *inquiry, const Evidence *evidence)
     return true;
 }
 
+static bool has_nan(const Trial *trial)
+{
+    bool found = false;
+    for (int i = 0; trial->returned && i < trial->c->total; i++)
+        found |= isnan(trial->values[i]);
+    return found;
+}
+
 // An optimiser's stage is always known, and other experiments may narrow it down.
 static bool blame_optimiser(Inquiry *inquiry, const Evidence *evidence)
 {
@@ -236,8 +244,10 @@ static bool blame_optimiser(Inquiry *inquiry, const Evidence *evidence)
     if (!gs_blame_flavour(inquiry) &&
         !(evidence && gs_blame_stage(evidence, &inquiry->failed->outcome)))
         return false;
-    if (!blame_influence(inquiry))
-        gs_blame_neutral_value(inquiry);
+    if (!blame_influence(inquiry) && !gs_blame_neutral_value(inquiry) && evidence &&
+        has_nan(&evidence->general))
+        gs_add_fact(&inquiry->failed->outcome,
+                    "Some values become NaN, as the root of a negative number does.");
     return true;
 }
 
@@ -254,10 +264,11 @@ static bool blame_numbers(Inquiry *inquiry, const Evidence *evidence)
         return true;
     if (evidence && gs_blame_plain_values(evidence, outcome))
         return true;
-    return gs_blame_arithmetic(inquiry) || gs_blame_unscaled_part(inquiry) ||
-           prefer_fault(inquiry) || gs_blame_places(inquiry) || blame_influence(inquiry) ||
-           gs_blame_neutral_value(inquiry) || gs_blame_repetition(inquiry) ||
-           blame_non_finite(inquiry->failed) || gs_blame_invariance(inquiry);
+    return gs_blame_arithmetic(inquiry) || gs_blame_fractions(inquiry) ||
+           gs_blame_unscaled_part(inquiry) || prefer_fault(inquiry) || gs_blame_places(inquiry) ||
+           blame_influence(inquiry) || gs_blame_neutral_value(inquiry) ||
+           gs_blame_repetition(inquiry) || blame_non_finite(inquiry->failed) ||
+           gs_blame_invariance(inquiry);
 }
 
 static bool blame_wrong_values(Inquiry *inquiry)

@@ -95,6 +95,7 @@ bool gs_blame_arithmetic(Inquiry *inquiry);
 
 // properties.c. The last, too, may only add a fact.
 bool gs_blame_unscaled_part(Inquiry *inquiry);
+bool gs_blame_fractions(Inquiry *inquiry);
 bool gs_blame_places(Inquiry *inquiry);
 bool gs_blame_invariance(Inquiry *inquiry);
 bool gs_blame_neutral_value(Inquiry *inquiry);
@@ -125,9 +126,14 @@ typedef struct {
 bool gs_blame_suspect(const Evidence *evidence, Outcome *outcome);
 bool gs_blame_inputs(const Evidence *evidence, Outcome *outcome);
 
-// patterns.c: the numbers are the right ones, scaled, moved or cut short.
-bool gs_is_all_zero(const Trial *trial);
+// factor.c. gs_factor_of gives the factor by which a whole result is off, or NaN if there is none.
+double gs_factor_of(const Trial *trial);
 bool gs_blame_factor(const Evidence *evidence, Outcome *outcome);
+
+// patterns.c: the numbers are the right ones moved or cut short, or are all of one kind.
+// gs_is_near allows `scale` times the element's tolerance.
+bool gs_is_near(const Trial *trial, int index, double predicted, double scale);
+bool gs_is_all_zero(const Trial *trial);
 bool gs_blame_pattern(const Evidence *evidence, Outcome *outcome);
 bool gs_blame_stage(const Evidence *evidence, Outcome *outcome);
 bool gs_blame_plain_values(const Evidence *evidence, Outcome *outcome);

@@ -184,7 +184,12 @@ static bool blame_limit(Inquiry *inquiry)
             : "What changes at that size: a second block, or the end of a buffer? Follow "
               "its indices, and how its share joins the others.");
     gs_add_launch(outcome, &least);
-    gs_blame_influence(inquiry, plan);
+    double blocks = gs_volume(least.outcome.reply.launch.grid), factor = gs_factor_of(&least);
+    if (least.returned && blocks > 1 && fabs(fmax(factor, 1 / factor) / blocks - 1) < 1e-4)
+        gs_add_fact(outcome, factor > 1 ? "The result is the right one times the number of blocks."
+                                        : "The result is the right one over the number of blocks.");
+    else
+        gs_blame_influence(inquiry, plan);
     return true;
 }
 

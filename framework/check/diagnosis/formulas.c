@@ -122,7 +122,9 @@ static void report(Outcome *outcome, const Case *c, Alteration alteration, const
                        "the chain rule do with the gradient from above?",
                        names);
     else if (alteration == ONES || alteration == ZEROS)
-        gs_outcome_set(outcome, "input-ignored", "%s plays no part in the result.", names);
+        gs_outcome_set(outcome, "input-ignored",
+                       "%s plays no part in the result.\nIs it never read, or does it cancel out?",
+                       names);
     else if (alteration == NEGATED)
         gs_outcome_set(outcome, "wrong-sign", "%s enters with the wrong sign.", names);
     else if (alteration == TRUNCATED)

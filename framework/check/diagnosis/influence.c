@@ -114,17 +114,15 @@ static void explore(Survey *survey, int source, int from, int to)
     }
 }
 
-// The first or the last wrong element of the earliest stage that has one: an optimiser's weights
-// follow from its state. -1 if there is none. A 0 depends on nothing, which says little, except
-// where zeros are part of the result.
-static int element_to_follow(const Trial *trial, bool last)
+// The first or the last wrong element, or -1. An optimiser's state comes before its weights, which
+// follow from it. A 0 depends on nothing, which says little, so it is taken only if `any`.
+static int element_to_follow(const Trial *trial, bool last, bool any)
 {
     const Case *c = trial->c;
     int found = -1;
     for (int step = 0; step < c->total && (found < 0 || last); step++) {
         int i = (step + c->results[0].count) % c->total;
-        if (!gs_agrees(trial->expected, i, trial->values[i]) &&
-            (trial->values[i] != 0 || c->op->grown))
+        if (!gs_agrees(trial->expected, i, trial->values[i]) && (any || trial->values[i] != 0))
             found = i;
     }
     return found;
@@ -136,8 +134,11 @@ static bool take_survey(Survey *survey, Plan plan, bool last)
     Trial *base = &survey->base;
     *base = gs_inquiry_trial(survey->inquiry, plan);
     gs_experiment(survey->inquiry, base, (Conditions){.prefill = PREFILL_ZEROS});
-    survey->element = base->returned ? element_to_follow(base, last) : -1;
-    if (survey->element < 0 || (last && survey->element == element_to_follow(base, false)))
+    // The second try takes a 0 too, unless another shape has yet to be tried.
+    bool any = last && (base->c->op->grown ||
+                        !outcome_is(&survey->inquiry->failed->outcome, "wrong-value"));
+    survey->element = base->returned ? element_to_follow(base, last, any) : -1;
+    if (survey->element < 0 || (last && survey->element == element_to_follow(base, false, false)))
         return false;
     Array *arrays[MAX_SOURCES];
     int array_count = gs_case_sources(base->c, arrays);
@@ -185,7 +186,7 @@ static Strays find_strays(const Survey *survey)
             strays.missing = of;
         if (of->extra_count && !strays.extra)
             strays.extra = of;
-        strays.others_count |= of->odd > 1 && !of->missing_count;
+        strays.others_count |= of->odd && of->shape.count > 1 && !of->missing_count;
     }
     return strays;
 }
@@ -198,16 +199,15 @@ static bool is_upstream(const Survey *survey, const Influence *influence)
 static Hint ask_about_strays(const Survey *survey, Strays strays)
 {
     const Trial *base = &survey->base;
+    const Influence *stray = strays.missing ? strays.missing : strays.extra;
+    if (base->c->op->grown && is_upstream(survey, stray) && strays.missing != strays.extra)
+        return (Hint){"misrouted-gradient", "Which cells should that gradient reach, and how does "
+                                            "your code choose the one to add it to?"};
     if (strays.missing && strays.extra && strays.missing != strays.extra)
         return (Hint){"wrong-array", "Is one used where the other belongs?"};
     if (strays.missing && (strays.extra || strays.others_count))
         return (Hint){"wrong-index", "Work that array's index out by hand, for this element. Is "
                                      "each counter, offset and size the right one?"};
-    const Influence *stray = strays.extra ? strays.extra : strays.missing;
-    if (base->c->op->grown && is_upstream(survey, stray))
-        return (Hint){
-            "misrouted-gradient",
-            "Which cells should that gradient reach, and to which does your code add it?"};
     if (strays.extra)
         return (Hint){"extra-term",
                       "How does it get there? Look for a value carried over from another element, "

@@ -1,162 +1,10 @@
-// Results that are the right ones scaled, moved, or summed over too few or too many terms.
+// Results that are the right ones moved, or summed over too few or too many terms.
 #include "diagnosis.h"
 
-static bool is_near(const Trial *trial, int index, double predicted, double scale)
+bool gs_is_near(const Trial *trial, int index, double predicted, double scale)
 {
     double slack = 2e-5 * fabs(predicted) + scale * gs_tolerance(trial->expected, index);
     return fabs(trial->values[index] - predicted) <= slack;
-}
-
-// The factor by which the whole result is off, or NaN if there is no such thing.
-static double factor_of(const Trial *trial)
-{
-    double along = 0, length = 0;
-    for (int i = 0; i < trial->c->total; i++) {
-        along += trial->values[i] * gs_right_value(trial, i);
-        length += gs_right_value(trial, i) * gs_right_value(trial, i);
-    }
-    double factor = along / length;
-    for (int i = 0; i < trial->c->total; i++)
-        if (!is_near(trial, i, factor * gs_right_value(trial, i), fabs(factor)))
-            return NAN;
-    return factor;
-}
-
-// What a factor may be made of: 2 (twice over), each size (twice, unless there are three), each
-// size less 1, a loss's upstream gradient (twice), and the sizes of a block and of the grid.
-enum { MAX_INGREDIENTS = 6 + 2 * MAX_FREE_SIZES };
-
-typedef struct {
-    char name[32];
-    double value[3]; // In each trial.
-} Ingredient;
-
-static int list_ingredients(const Evidence *evidence, Ingredient *list)
-{
-    const Case *c = evidence->trials[1].c;
-    int count = 0;
-    while (count < 2)
-        list[count++] = (Ingredient){"2", {2, 2, 2}};
-    int rank = gs_free_sizes_of(c->op);
-    for (int i = 0; i < (rank < 3 ? 3 : 2) * rank; i++, count++) {
-        bool less_1 = i / rank == 1;
-        g_snprintf(list[count].name, sizeof list->name, less_1 ? "(%s - 1)" : "%s",
-                   c->op->sizes[i % rank]);
-        for (int t = 0; t < 3; t++)
-            list[count].value[t] = evidence->trials[t].c->plan.size[i % rank] - less_1;
-    }
-    Ingredient upstream = {0}, block = {.name = "blockDim"}, grid = {.name = "gridDim"};
-    g_strlcpy(upstream.name, c->upstream.name, sizeof upstream.name);
-    for (int t = 0; t < 3; t++) {
-        const Trial *trial = &evidence->trials[t];
-        upstream.value[t] = c->upstream.count ? trial->c->upstream.values[0] : 1;
-        block.value[t] = gs_volume(trial->outcome.reply.launch.block);
-        grid.value[t] = gs_volume(trial->outcome.reply.launch.grid);
-    }
-    for (int i = 0; i < 2 && c->upstream.count == 1; i++)
-        list[count++] = upstream;
-    if (block.value[1] > 1)
-        list[count++] = block;
-    if (grid.value[1] > 1)
-        list[count++] = grid;
-    return count;
-}
-
-// A recipe has one base-3 digit for each ingredient: leave it out, multiply by it, or divide by it.
-enum { MULTIPLY = 1, DIVIDE = 2 };
-
-static double recipe_value(const Ingredient *list, int recipe, int trial)
-{
-    double value = 1;
-    for (; recipe; recipe /= 3, list++)
-        value *= recipe % 3 == MULTIPLY ? list->value[trial]
-                 : recipe % 3 == DIVIDE ? 1 / list->value[trial]
-                                        : 1;
-    return value;
-}
-
-static char *recipe_text(const Ingredient *list, int recipe, int sign)
-{
-    g_autoptr(GString) above = g_string_new(NULL), below = g_string_new(NULL);
-    for (; recipe; recipe /= 3, list++) {
-        if (recipe % 3 == MULTIPLY)
-            g_string_append_printf(above, "%s%s", above->len ? "·" : "", list->name);
-        if (recipe % 3 == DIVIDE)
-            g_string_append_printf(below, "/%s", list->name);
-    }
-    return g_strconcat(sign < 0 ? "-" : "", above->len ? above->str : "1", below->str, NULL);
-}
-
-static bool same_factor(double a, double b)
-{
-    return fabs(a - b) <= 1e-4 * fabs(b);
-}
-
-static void report_factor(Outcome *outcome, const Case *c, const char *factor, bool has_size)
-{
-    g_autofree char *over_upstream = g_strconcat("/", c->upstream.name, NULL);
-    if (strcmp(factor, "-1") == 0)
-        gs_outcome_set(outcome, "wrong-sign",
-                       "Every value is the right one with its sign flipped.\nFollow each minus "
-                       "sign, and the order of each subtraction.");
-    else if (c->upstream.count && g_str_has_suffix(factor, over_upstream))
-        gs_outcome_set(outcome, "upstream-ignored",
-                       "Every value is the right one times %s.\n%s need not be 1. What does the "
-                       "chain rule do with the gradient from above?",
-                       factor, c->upstream.name);
-    else if (strstr(factor, "Dim"))
-        gs_outcome_set(outcome, "wrong-factor",
-                       "Every value is the right one times %s.\nDoes every thread, or every block, "
-                       "add what only one should? Or is that size used in place of the data's?",
-                       factor);
-    else if (c->upstream.count && strstr(factor, c->upstream.name))
-        gs_outcome_set(outcome, "wrong-factor",
-                       "Every value is the right one times %s.\nHow often do you multiply by %s?",
-                       factor, c->upstream.name);
-    else
-        gs_outcome_set(outcome, "wrong-factor", "Every value is the right one times %s.\n%s",
-                       factor,
-                       has_size ? "Is this a sum or a mean, and over what? What did you "
-                                  "divide by?"
-                                : "Follow each constant of the formula through your code.");
-}
-
-bool gs_blame_factor(const Evidence *evidence, Outcome *outcome)
-{
-    double factors[3];
-    for (int t = 0; t < 3; t++)
-        factors[t] = factor_of(&evidence->trials[t]);
-    if (!isnormal(factors[1]) || !isnormal(factors[2]))
-        return false;
-    Ingredient list[MAX_INGREDIENTS];
-    int recipes = (int)pow(3, list_ingredients(evidence, list));
-    for (int recipe = 0; recipe < recipes; recipe++) {
-        int sign = factors[1] * recipe_value(list, recipe, 1) < 0 ? -1 : 1;
-        bool confirmed = true;
-        for (int t = 0; t < 3; t++) {
-            double predicted = sign * recipe_value(list, recipe, t);
-            confirmed &= (t == 0 && !isnormal(predicted)) || same_factor(factors[t], predicted);
-        }
-        if (confirmed) {
-            g_autofree char *text = recipe_text(list, recipe, sign);
-            report_factor(outcome, evidence->trials[1].c, text, recipe >= 3 * 3);
-            if (strstr(text, "Dim"))
-                gs_add_launch(outcome, &evidence->trials[1]);
-            return true;
-        }
-    }
-    if (!same_factor(factors[0], factors[1]) || !same_factor(factors[1], factors[2]))
-        return false;
-    if (same_factor(factors[2], 1 / G_LN10) || same_factor(factors[2], 1 / G_LN2)) {
-        gs_outcome_set(
-            outcome, "wrong-factor",
-            "Every value is the right one times %.4g.\nIs a logarithm taken to the wrong base?",
-            factors[2]);
-        return true;
-    }
-    g_autofree char *number = g_strdup_printf("%.4g", factors[2]);
-    report_factor(outcome, evidence->trials[1].c, number, false);
-    return true;
 }
 
 static double transposed_value(const Trial *trial, int index)
@@ -238,10 +86,11 @@ bool gs_blame_pattern(const Evidence *evidence, Outcome *outcome)
     if (evidence->trials[0].c->result_count > 1 || gs_is_all_zero(&evidence->trials[1]))
         return false;
     for (size_t p = 0; p < G_N_ELEMENTS(PATTERNS); p++) {
-        bool confirmed = true;
+        bool confirmed =
+            PATTERNS[p].predict == transposed_value || gs_combines_many(&evidence->trials[1]);
         for (const Trial *trial = evidence->trials; trial < evidence->trials + 3; trial++)
             for (int i = 0; confirmed && i < trial->c->total; i++)
-                confirmed = is_near(trial, i, PATTERNS[p].predict(trial, i), 4);
+                confirmed = gs_is_near(trial, i, PATTERNS[p].predict(trial, i), 4);
         if (confirmed) {
             gs_outcome_set(outcome, PATTERNS[p].cause, "%s", PATTERNS[p].message);
             return true;
@@ -288,12 +137,17 @@ bool gs_blame_plain_values(const Evidence *evidence, Outcome *outcome)
                              "the sum never reach the result?"
                            : "Is the result multiplied by 0, cleared after it is worked out, or "
                              "never filled in?");
+    else if (total > 2 && count_of(evidence, probes->values[0]) == total &&
+             isfinite(probes->values[0]))
+        gs_outcome_set(outcome, "constant",
+                       "Every value is %g, whatever the inputs.\nWhat is stored last, and where "
+                       "does it come from?",
+                       probes->values[0]);
     else if (zeros > 0 && zeros + ones == total)
         gs_outcome_set(outcome, "comparison",
                        "Every value is 1 or 0, like the result of a comparison.\nIs one stored in "
                        "place of the value? In C, a * b > 0 means (a * b) > 0.");
-    else if ((is_loss || count_of(evidence, probes->values[0]) < total) && is_whole(probes) &&
-             is_whole(probes + 1))
+    else if (is_whole(probes) && is_whole(probes + 1))
         gs_outcome_set(outcome, "integer-arithmetic",
                        "Every value is a whole number%s.\nIs a value kept in an int, or passed to "
                        "a function of ints, such as abs? Or is an index stored in its place?",

@@ -1,6 +1,8 @@
 // What a right answer does on special inputs, whatever its formula, and what this one does there.
 #include "diagnosis.h"
 
+#include "check/definitions/definitions.h"
+
 static const Conditions ZEROED = {.prefill = PREFILL_ZEROS};
 
 static Case *general_case(const Inquiry *inquiry)
@@ -29,6 +31,18 @@ bool gs_blame_unscaled_part(Inquiry *inquiry)
                    "the chain rule's factor reach every term? Look at the brackets.",
                    c->upstream.name, c->upstream.name);
     return true;
+}
+
+bool gs_blame_fractions(Inquiry *inquiry)
+{
+    Plan plan = gs_probe_plan(inquiry, 1, false), whole = plan;
+    whole.flavour = &gs_whole_numbers;
+    if (inquiry->failed->c->op->draw || plan.flavour || !gs_passes_on(inquiry, whole) ||
+        !gs_fails_on(inquiry, plan))
+        return false;
+    return gs_conclude(&inquiry->failed->outcome, "integer-arithmetic",
+                       "It is right on whole numbers only.\nIs a value kept in an int, or passed "
+                       "to a function of ints, such as abs?");
 }
 
 static int sign_of(float value)

@@ -80,10 +80,12 @@ static const char *question_on_launch(const Trial *trial, const Array *result, L
         return flat_grid ? "Does the grid reach both edges, with the same axis for the rows as the "
                            "kernel has? Two dimensions take dim3(x, y)."
                          : "Does the grid reach both edges? Do the launch and the kernel agree on "
-                           "whether x or y counts the rows?";
+                           "whether x or y counts the rows, and on how much one block covers?";
     if (is_corner(result, left) && flat_grid && MIN(left.rows, left.cols) == 1)
         return "In one dimension, threadIdx.y and blockIdx.y are 0. Does the kernel expect two, or "
                "stop at the length of one side?";
+    if (is_corner(result, left) && !is_tail(result, left))
+        return "Is there a thread for every column, or a loop for those that are left over?";
     // A sum has its own reason to store twice.
     uint64_t count = result->count, stores = counters->global_stores;
     bool crowded =
@@ -130,7 +132,8 @@ static const char *question_for(const Trial *trial, const Array *result, Leftove
     if (result->count > 8 && written == result->count / 4)
         return "Just a quarter is written. Is a number of elements used as a number of bytes?";
     if (written == 1 && trial->outcome.reply.counters.launches)
-        return "Only the first is written. Is there a second thread, and what is its index?";
+        return "Only the first is written. Is there a second thread, what is its index, and does "
+               "that pass your bounds test?";
     if (written == 1)
         return "Only the first is written. Does the loop end early, or the index stay where it is?";
     return "Does the loop, or the grid, reach the end? Where does its count come from?";
