@@ -217,7 +217,7 @@ FLAVOUR(LATE, take_late_step, "step-count", "when t is large", "How do you use s
 FLAVOUR(DECAY, add_decay, "weight-decay", "with weight decay",
         "Where does the lesson's formula bring the decay in?");
 FLAVOUR(UNUSUAL, change_settings, "fixed-setting", "when the settings are not the usual ones",
-        "Does every one of them come from `step`?");
+        "Does every one of them come from `step`, and go where the formula has it?");
 FLAVOUR(PLAIN_DESCENT, drop_momentum, "zero-input", "when the momentum is 0",
         "Does that case take a path of its own?");
 FLAVOUR(TINY, shrink_gradients, "value-range", "on tiny gradients",

@@ -108,7 +108,8 @@ static int list_quantities(const Case *c, int index, Quantity *list)
     int count = gs_case_sources(c, sources);
     for (int i = 0; i < count; i++)
         list[i] = (Quantity){g_intern_string(sources[i]->name), sources[i]->values[0]};
-    return count;
+    list[count] = (Quantity){"1", 1};
+    return count + 1;
 }
 
 static Case *draw(const Inquiry *inquiry, int number)
@@ -168,8 +169,8 @@ bool gs_blame_arithmetic(Inquiry *inquiry)
 {
     const Case *failed = inquiry->failed->c;
     const Operator *op = failed->op;
-    // A matrix that has passed its first case has the arithmetic right.
-    bool applies = op->quantities || gs_rank_of(op) == 1 || gs_case_work(failed) == 1;
+    // A product that has passed its first case has the arithmetic right.
+    bool applies = gs_rank_of(op) < 3 || gs_case_work(failed) == 1;
     if (!applies || op->grown || failed->result_count > 1)
         return false;
     g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(Term));

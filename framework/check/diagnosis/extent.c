@@ -179,10 +179,10 @@ static bool blame_limit(Inquiry *inquiry)
         outcome, "large-size", "It is wrong with %s, and right when %s is %d.\n%s", sizes,
         c->op->sizes[axis], passing,
         least.outcome.reply.counters.launches
-            ? "What changes at that size: a second warp, block or tile? Follow its "
-              "indices, and how its share joins the others."
-            : "What changes at that size: a second block, or the end of a buffer? Follow "
-              "its indices, and how its share joins the others.");
+            ? "What changes at that size: does a warp, a block or a tile end there, or the next "
+              "begin? Follow its bounds, its indices, and how its share joins the others."
+            : "What changes at that size: does a block or a buffer end there, or the next begin? "
+              "Follow its bounds, its indices, and how its share joins the others.");
     gs_add_launch(outcome, &least);
     double blocks = gs_volume(least.outcome.reply.launch.grid), factor = gs_factor_of(&least);
     if (least.returned && blocks > 1 && fabs(fmax(factor, 1 / factor) / blocks - 1) < 1e-4)

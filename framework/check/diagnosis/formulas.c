@@ -92,6 +92,16 @@ static void alter(Array *array, Alteration alteration, const Array *other)
     }
 }
 
+// Arrays that are updated in place come first among the sources, and in the results' order.
+static void swap_results(Expected *prediction, int first, int second, int count)
+{
+    for (int i = 0; i < count; i++) {
+        Element kept = prediction->elements[first * count + i];
+        prediction->elements[first * count + i] = prediction->elements[second * count + i];
+        prediction->elements[second * count + i] = kept;
+    }
+}
+
 static bool alteration_predicts(const Trial *trial, Alteration alteration, int first, int second)
 {
     g_autoptr(Case) c = gs_case_copy(trial->c);
@@ -104,6 +114,8 @@ static bool alteration_predicts(const Trial *trial, Alteration alteration, int f
     if (second != first && alteration != REPLACED)
         alter(arrays[second], alteration, originals[first]);
     g_autofree Expected *prediction = gs_expect(c, 0);
+    if (alteration == SWAPPED && MAX(first, second) < c->result_count && c->result_count > 1)
+        swap_results(prediction, first, second, c->results[0].count);
     // An array that is ignored cannot be told from any other way of getting all zeros.
     bool all_zero = true;
     for (int i = 0; i < prediction->count; i++)

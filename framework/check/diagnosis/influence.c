@@ -29,6 +29,7 @@ typedef struct {
 // How far the element moved, and how much of that may be rounding. NaN if that is not known.
 typedef struct {
     double yours, right, noise;
+    bool is_nil; // Yours stayed as it was.
 } Response;
 
 // Each value moves by a different amount, and far enough to win a maximum or to change its sign.
@@ -44,7 +45,7 @@ static void lift(Array *array, int from, int to, float direction)
 static Response respond(Survey *survey, int source, int from, int to, float direction)
 {
     if (survey->runs++ > MAX_RUNS || survey->inquiry->effort > survey->effort_limit)
-        return (Response){NAN, NAN, NAN};
+        return (Response){NAN, NAN, NAN, false};
     Case *c = gs_case_copy(survey->base.c);
     Array *arrays[MAX_SOURCES];
     int setting = source - gs_case_sources(c, arrays);
@@ -58,19 +59,18 @@ static Response respond(Survey *survey, int source, int from, int to, float dire
     const Trial *base = &survey->base;
     int e = survey->element;
     double before = base->values[e], after = trial.returned ? trial.values[e] : NAN;
-    return (Response){after - before, gs_right_value(&trial, e) - gs_right_value(base, e),
-                      gs_tolerance(trial.expected, e) + gs_tolerance(base->expected, e) +
-                          1e-6 * (fabs(before) + fabs(after))};
+    Response response = {.yours = after - before,
+                         .right = gs_right_value(&trial, e) - gs_right_value(base, e),
+                         .noise = gs_tolerance(trial.expected, e) +
+                                  gs_tolerance(base->expected, e) +
+                                  1e-6 * (fabs(before) + fabs(after))};
+    response.is_nil = fabs(response.yours) <= fmin(response.noise / 4, 1e-4 * fabs(before));
+    return response;
 }
 
 static bool is_plain(double change, Response response)
 {
     return fabs(change) > 8 * response.noise;
-}
-
-static bool is_nil(Response response)
-{
-    return fabs(response.yours) < response.noise / 4;
 }
 
 // An effect is missing only if there is none in either direction: one alone may saturate.
@@ -83,7 +83,7 @@ static void note_element(Survey *survey, int source, int index, Response respons
         influence->extra[influence->extra_count++] = index;
     } else if (influence->shape.constrained) {
         influence->odd--; // A right answer may rely on what the change has broken.
-    } else if (is_nil(response) && is_nil(respond(survey, source, index, index + 1, -1))) {
+    } else if (response.is_nil && respond(survey, source, index, index + 1, -1).is_nil) {
         influence->missing[influence->missing_count++] = index;
     } else if (misjudged == 0) {
         influence->first_misjudged = index;
@@ -176,6 +176,11 @@ typedef struct {
     bool others_count; // Another array has effects of the wrong size, and none that is missing.
 } Strays;
 
+static bool is_upstream(const Survey *survey, const Influence *influence)
+{
+    return strcmp(influence->shape.name, survey->base.c->upstream.name) == 0;
+}
+
 static Strays find_strays(const Survey *survey)
 {
     Strays strays = {0};
@@ -186,14 +191,12 @@ static Strays find_strays(const Survey *survey)
             strays.missing = of;
         if (of->extra_count && !strays.extra)
             strays.extra = of;
+        if (is_upstream(survey, of) && survey->base.c->op->grown &&
+            (strays.missing || strays.extra))
+            break; // Where a gradient goes says more than what made it go there.
         strays.others_count |= of->odd && of->shape.count > 1 && !of->missing_count;
     }
     return strays;
-}
-
-static bool is_upstream(const Survey *survey, const Influence *influence)
-{
-    return strcmp(influence->shape.name, survey->base.c->upstream.name) == 0;
 }
 
 static Hint ask_about_strays(const Survey *survey, Strays strays)
@@ -209,17 +212,16 @@ static Hint ask_about_strays(const Survey *survey, Strays strays)
         return (Hint){"wrong-index", "Work that array's index out by hand, for this element. Is "
                                      "each counter, offset and size the right one?"};
     if (strays.extra)
-        return (Hint){"extra-term",
-                      "How does it get there? Look for a value carried over from another element, "
-                      "a loop or an index that goes too far, or a stray factor."};
+        return (Hint){"extra-term", "How does it get there? Look for a starting value, a value "
+                                    "carried over from another element, "
+                                    "a loop or an index that goes too far, or a stray factor."};
     if (!gs_combines_many(base) || stray->shape.count == 1)
         return (Hint){"input-ignored", "Is it left out of the formula?"};
     if (base->outcome.reply.counters.launches)
         return (Hint){"term-dropped", "Is a term never read, overwritten by a later one, or left "
                                       "behind in another thread, warp or block?"};
-    return (Hint){
-        "term-dropped",
-        "Does a loop, an index or a bounds test miss it, or is it overwritten by a later term?"};
+    return (Hint){"term-dropped", "Does a loop, an index or a bounds test miss it? Or is a sum or "
+                                  "a maximum overwritten, or used before it is complete?"};
 }
 
 static Hint describe_strays(const Survey *survey, GString *fact)
@@ -266,10 +268,14 @@ static Hint describe_misjudged(const Survey *survey, GString *fact)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", of->shape.name);
         example = of->is_wrong ? of : example;
     }
-    if (!example || right->len == 0)
+    bool is_state = survey->element >= survey->base.c->results[0].count;
+    if (!example || (right->len == 0 && !is_state))
         return (Hint){0};
-    g_string_append_printf(fact, " responds as it should to %s, but not to %s.", right->str,
-                           wrong->str);
+    if (right->len)
+        g_string_append_printf(fact, " responds as it should to %s, but not to %s.", right->str,
+                               wrong->str);
+    else
+        g_string_append_printf(fact, " responds wrongly to %s.", wrong->str);
     if (example->ratios_agree && isnormal(example->ratio)) {
         g_autofree char *element = gs_describe_element(&example->shape, example->first_misjudged);
         g_string_append_printf(fact, "\nA change in %s has %.3g times the right effect.", element,

@@ -130,7 +130,12 @@ bool gs_blame_plain_values(const Evidence *evidence, Outcome *outcome)
     int total = probes[0].c->total + probes[1].c->total;
     int zeros = count_of(evidence, 0), ones = count_of(evidence, 1);
     bool is_loss = !probes->c->op->outputs[0].cols;
-    if (zeros == total)
+    if (zeros == total && probes->outcome.reply.counters.shared_stores > 0)
+        gs_outcome_set(outcome, "all-zero",
+                       "Every value is 0.\nIs a sum overwritten, in place of added to, by a 0 from "
+                       "beyond the edge of the data?%s",
+                       is_loss ? " Or is one integer divided by another, as in 1 / n?" : "");
+    else if (zeros == total)
         gs_outcome_set(outcome, "all-zero", "Every value is 0.\n%s",
                        is_loss
                            ? "Is one integer divided by another, as in 1 / n or 1 / 2? Or does "

@@ -3,6 +3,8 @@
 
 #include "check/definitions/definitions.h"
 
+enum { LATE_STEP = 100000 };
+
 static const Conditions ZEROED = {.prefill = PREFILL_ZEROS};
 
 static Case *general_case(const Inquiry *inquiry)
@@ -115,7 +117,9 @@ static bool passes_on_case(Inquiry *inquiry, Case *c)
 static bool report_neutral(Inquiry *inquiry, const char *name, int value)
 {
     g_autofree char *fact =
-        g_strdup_printf("It is right when %s is %d, so look at where that comes in.", name, value);
+        g_strdup_printf("It is right when %s is %d, so look at %s.", name, value,
+                        value == LATE_STEP ? "the bias corrections, which have faded by then"
+                                           : "where that comes in");
     Outcome *outcome = &inquiry->failed->outcome;
     if (outcome_is(outcome, "wrong-value"))
         gs_outcome_set(outcome, "wrong-formula", "%s\nIs it used just once, and for every term?",
@@ -130,8 +134,8 @@ bool gs_blame_neutral_value(Inquiry *inquiry)
     // The settings, by their numbers, at the values with which they drop out of the formula.
     static const struct {
         int setting, value;
-    } NEUTRAL[] = {{SETTING_T, 1},     {SETTING_T, 100000},  {SETTING_RATE, 1},
-                   {SETTING_DECAY, 0}, {SETTING_EPSILON, 0}, {SETTING_BETA1, 0},
+    } NEUTRAL[] = {{SETTING_T, 1},     {SETTING_T, LATE_STEP}, {SETTING_RATE, 1},
+                   {SETTING_DECAY, 0}, {SETTING_EPSILON, 0},   {SETTING_BETA1, 0},
                    {SETTING_BETA2, 0}, {SETTING_MOMENTUM, 0}};
     if (!gs_fails_on(inquiry, gs_general_plan(inquiry)))
         return false;

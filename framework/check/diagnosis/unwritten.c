@@ -95,6 +95,9 @@ static const char *question_on_launch(const Trial *trial, const Array *result, L
                "of "
                "the first thread of the next block along each axis. Does each follow the one "
                "before?";
+    if (is_tail(result, left) && counters->threads >= count && gs_volume(launch->grid) > 1)
+        return "There is a thread for each element. Work out the index of the first thread of "
+               "block 1: does it follow the last of block 0, and pass your bounds test?";
     if (is_tail(result, left) && fmod(written, gs_volume(launch->block)) == 0)
         return "Do the blocks reach the end? Which size is their number worked out from, is it "
                "rounded up, and does the index count blockIdx?";
