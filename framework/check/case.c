@@ -24,7 +24,7 @@ static int add_sides(Array *array, const Case *c, const char *sizes)
 
 static Array array_of(const Case *c, const Shape *shape, const char *prefix)
 {
-    Array array = {.constrained = shape->constrained};
+    Array array = {0};
     array.rows = add_sides(&array, c, shape->rows);
     array.cols = add_sides(&array, c, shape->cols);
     array.count = array.rows * array.cols;

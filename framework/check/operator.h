@@ -62,7 +62,6 @@ typedef struct {
 // A side is the product of the sizes that it names; NULL is a side of 1.
 typedef struct {
     const char *name, *rows, *cols;
-    bool constrained; // Its elements cannot be changed one by one, as in a distribution.
 } Shape;
 
 typedef struct {
@@ -80,6 +79,7 @@ typedef struct {
     Shape inputs[MAX_INPUTS];
     Shape outputs[MAX_OUTPUTS]; // One with an input's name is that input, updated in place.
     Function functions[MAX_FUNCTIONS];
+    const char *constrained; // An input whose elements cannot be changed one by one; or NULL.
     bool takes_matrices;
     bool uses_mm; // It is written with mm, and is given the vendor's.
 
@@ -109,8 +109,7 @@ typedef struct {
     char name[24];
     int rows, cols, count;
     int rank, sides[MAX_SIZES]; // One for each size that its Shape names.
-    bool constrained;
-    bool transposed; // In the worker's memory. `values` is always row-major.
+    bool transposed;            // In the worker's memory. `values` is always row-major.
     float *values;
 } Array;
 

@@ -366,7 +366,8 @@ static const Suspect SUSPECTS[] = {
 const Operator gs_softmax_loss_operator = {
     .name = "softmax_loss",
     .sizes = {"rows", "cols"},
-    .inputs = {{"logits", "rows", "cols"}, {"labels", "rows", "cols", .constrained = true}},
+    .inputs = {{"logits", "rows", "cols"}, {"labels", "rows", "cols"}},
+    .constrained = "labels",
     .outputs = {{.name = "loss"}},
     .functions = {{.name = "softmax_loss_forward", .parameters = "loss logits labels rows cols"},
                   {.name = "softmax_loss_backward_logits",

@@ -264,8 +264,8 @@ static bool blame_numbers(Inquiry *inquiry, const Evidence *evidence)
         return true;
     if (evidence && gs_blame_plain_values(evidence, outcome))
         return true;
-    return gs_blame_arithmetic(inquiry) || gs_blame_fractions(inquiry) ||
-           gs_blame_places(inquiry) || gs_blame_unscaled_part(inquiry) || prefer_fault(inquiry) ||
+    return gs_blame_fractions(inquiry) || gs_blame_arithmetic(inquiry) ||
+           gs_blame_unscaled_part(inquiry) || gs_blame_places(inquiry) || prefer_fault(inquiry) ||
            blame_influence(inquiry) || gs_blame_neutral_value(inquiry) ||
            gs_blame_repetition(inquiry) || blame_non_finite(inquiry->failed) ||
            gs_blame_invariance(inquiry);

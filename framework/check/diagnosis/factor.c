@@ -54,10 +54,11 @@ static void add_trial(Recipes *recipes, const Trial *trial)
     add_ingredient(recipes, "2", CONSTANT, 2);
     for (int i = 0; i < gs_rank_of(c->op); i++)
         add_ingredient(recipes, c->op->sizes[i], SIZE, c->plan.size[i]);
-    for (int i = 0; i < 2 * gs_free_sizes_of(c->op); i++) {
-        g_autofree char *name =
-            g_strdup_printf("(%s %c 1)", c->op->sizes[i / 2], i % 2 ? '+' : '-');
-        add_ingredient(recipes, name, SIZE, c->plan.size[i / 2] + (i % 2 ? 1 : -1));
+    for (int i = 0; i < gs_free_sizes_of(c->op); i++) {
+        g_autofree char *less = g_strdup_printf("(%s - 1)", c->op->sizes[i]);
+        g_autofree char *more = g_strdup_printf("(%s + 1)", c->op->sizes[i]);
+        add_ingredient(recipes, less, SIZE, c->plan.size[i] - 1);
+        add_ingredient(recipes, more, SIZE, c->plan.size[i] + 1);
     }
     if (c->upstream.count && c->upstream.rank == 0)
         add_ingredient(recipes, c->upstream.name, UPSTREAM, c->upstream.values[0]);

@@ -7,6 +7,7 @@ enum { MAX_LISTED = 4, MAX_ODD_ELEMENTS = 12, MAX_RUNS = 240 };
 // Of one array that the function reads, or of one setting of an optimiser.
 typedef struct {
     Array shape;
+    bool is_constrained;
     bool matters, is_wrong; // When all of it is changed.
     bool partly_right;      // Some of it has the right effect.
     int odd;                // How many elements were found with a wrong effect. They are:
@@ -81,7 +82,7 @@ static void note_element(Survey *survey, int source, int index, Response respons
     int misjudged = influence->odd++ - influence->missing_count - influence->extra_count;
     if (fabs(response.right) < 1e-9 * fabs(response.yours)) {
         influence->extra[influence->extra_count++] = index;
-    } else if (influence->shape.constrained) {
+    } else if (influence->is_constrained) {
         influence->odd--; // A right answer may rely on what the change has broken.
     } else if (response.is_nil && respond(survey, source, index, index + 1, -1).is_nil) {
         influence->missing[influence->missing_count++] = index;
@@ -101,7 +102,7 @@ static void explore(Survey *survey, int source, int from, int to)
         return;
     Response response = respond(survey, source, from, to, 1);
     bool differs = is_plain(response.yours - response.right, response);
-    if (to - from == influence->shape.count && !influence->shape.constrained) {
+    if (to - from == influence->shape.count && !influence->is_constrained) {
         influence->matters = is_plain(response.right, response);
         influence->is_wrong = differs;
     }
@@ -150,6 +151,7 @@ static bool take_survey(Survey *survey, Plan plan, bool last)
         *shape = source < array_count ? *arrays[source] : (Array){.count = 1};
         if (source >= array_count)
             g_strlcpy(shape->name, gs_setting_name(source - array_count), sizeof shape->name);
+        survey->of[source].is_constrained = g_strcmp0(shape->name, base->c->op->constrained) == 0;
         explore(survey, source, 0, shape->count);
     }
     return true;

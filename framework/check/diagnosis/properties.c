@@ -30,7 +30,8 @@ bool gs_blame_unscaled_part(Inquiry *inquiry)
         return false;
     gs_outcome_set(&inquiry->failed->outcome, "upstream-ignored",
                    "When %s is 0, your result is not: some of it is not multiplied by %s.\nDoes "
-                   "the chain rule's factor reach every term? Look at the brackets.",
+                   "the chain rule's factor reach every term, and every branch? What should they "
+                   "give when it is 0?",
                    c->upstream.name, c->upstream.name);
     return true;
 }
