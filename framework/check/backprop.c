@@ -44,7 +44,8 @@ static void blame_missed_edge(const GraphNode *nodes, const NodeResult *results,
     else
         gs_outcome_set(outcome, "missed-edge",
                        "Nothing ever flows from node %d to its parent, node %d.\nIs every node "
-                       "reached, and is each of its slots followed?",
+                       "reached, and is each of its slots followed? If a node waits for its "
+                       "children, is each edge counted just once?",
                        nodes[child].id, nodes[index].id);
 }
 
@@ -79,7 +80,8 @@ static void blame(const GraphNode *nodes, const NodeResult *results, int index,
     else if (account->sole)
         gs_outcome_set(outcome, "overwritten-gradient",
                        "Node %d is used more than once, and has the gradient of only one use.\n"
-                       "What should happen when a second one arrives?",
+                       "What should happen when a second one arrives, and which of gradient_add's "
+                       "buffers gets the sum?",
                        id);
     else
         gs_outcome_set(outcome, "wrong-value",
@@ -168,8 +170,33 @@ static void describe(const Graph *graph, Outcome *outcome)
                    graph->description, text->str);
 }
 
-Judgement gs_judge_backprop(const Job *job)
+static Judgement search_for_race(Job *job)
 {
+    Judgement judgement = {0};
+    g_auto(Runner) runner = gs_watched_runner(job, TARGET_CPU_RACES, &judgement.outcome);
+    for (int number = 1; runner.object; number++) {
+        g_auto(Graph) graph = {0};
+        if (!gs_graph_draw(&graph, number, job->options.seed))
+            break;
+        g_autoptr(GByteArray) message = message_for(&graph, GARBAGE);
+        size_t size = graph.nodes->len * sizeof(NodeResult);
+        if (gs_try_for_race(&runner, message, size, &judgement.outcome))
+            continue;
+        if (judgement.outcome.cause)
+            describe(&graph, &judgement.outcome);
+        judgement.case_number = number;
+        break;
+    }
+    return judgement;
+}
+
+Judgement gs_judge_backprop(Job *job)
+{
+    if (gs_job_starts_threads(job)) {
+        Judgement race = search_for_race(job);
+        if (race.outcome.cause)
+            return race;
+    }
     g_auto(Runner) runner = job->judging;
     Judgement judgement = {0};
     g_autofree char *first_output = NULL;

@@ -15,5 +15,30 @@ $(PRIVATE)/worker: $(call objects,$(WORKER_SOURCES))
 	$(LINK) -rdynamic $^ $(if $(filter --coverage,$(INSTRUMENT)),$(KEEP_COVERAGE)) \
 	    $(shell pkg-config --libs libdw libffi) -fopenmp -ldl -lm -o $@
 
-# It times the plain loop that cpu/mm_fast has to beat.
-$(call objects,framework/check/timing.c): override CFLAGS += -O2
+# watchcc, which builds a C exercise for the worker, and the runtime that it links in: one archive
+# for each observer. The runtime has no line tables, so that no finding ever points into it.
+WATCHED_MACHINE := $(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),arm,x86)
+WATCHCC_SOURCES := $(patsubst %,framework/check/watchcc/%.c,main screen count $(WATCHED_MACHINE))
+WATCH_SOURCES := $(wildcard framework/check/watch/*.c)
+WATCH_OBSERVERS := $(patsubst %,framework/check/watch/%.c,bounds races race_hooks counts)
+WATCH := $(patsubst %,$(PRIVATE)/watch/%,bounds.a races.a counts.a refused.h)
+PRODUCTS += $(PRIVATE)/watchcc $(WATCH)
+TOOLCHAIN_FILES += $(wildcard framework/check/watch/* framework/check/watchcc/*) \
+    framework/check/protocol.h kernels/sim/inspect.h
+
+$(call objects,$(WATCH_SOURCES) $(WATCHCC_SOURCES)): override INSTRUMENT :=
+$(call objects,$(WATCH_SOURCES)): override CFLAGS += -O2 -g0 -fno-lto
+
+$(PRIVATE)/watchcc: $(call objects,$(WATCHCC_SOURCES))
+	$(announce)
+	$(CC) $(LDFLAGS) $^ $(shell pkg-config --libs glib-2.0) -o $@
+
+$(PRIVATE)/watch/races.a: $(call objects,framework/check/watch/race_hooks.c)
+
+$(PRIVATE)/watch/%.a: $(call objects,framework/check/watch/%.c \
+    $(filter-out $(WATCH_OBSERVERS),$(WATCH_SOURCES)))
+	$(announce)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(PRIVATE)/watch/refused.h: framework/check/watch/refused.h
+	mkdir -p $(@D) && cp $< $@

@@ -1,6 +1,8 @@
 // A case's arrays, and the request that carries them.
 #include "case.h"
 
+#include "definitions/windows.h"
+
 // 0 if there is no such size.
 static int size_named(const Case *c, const char *name)
 {
@@ -72,6 +74,13 @@ static void lay_out_results(Case *c)
         c->total += c->results[i].count;
 }
 
+static void mark_transposed(Case *c)
+{
+    Array *sources[MAX_SOURCES];
+    for (int i = gs_case_sources(c, sources); i-- > 0;)
+        sources[i]->transposed = c->plan.transposed >> i & 1;
+}
+
 Case *gs_case_draw(const Operator *op, const Function *function, Plan plan, uint64_t seed)
 {
     Case *c = g_new0(Case, 1);
@@ -90,9 +99,22 @@ Case *gs_case_draw(const Operator *op, const Function *function, Plan plan, uint
         op->draw(c, &random);
     if (plan.flavour)
         plan.flavour->adjust(c, &random);
-    Array *sources[MAX_SOURCES];
-    for (int i = gs_case_sources(c, sources); i-- > 0;)
-        sources[i]->transposed = plan.transposed >> i & 1;
+    mark_transposed(c);
+    lay_out_results(c);
+    return c;
+}
+
+Case *gs_case_outline(const Operator *op, const Function *function, Plan plan)
+{
+    Case *c = g_new0(Case, 1);
+    *c = (Case){.op = op, .function = function, .plan = plan, .is_outline = true};
+    for (; c->input_count < MAX_INPUTS && op->inputs[c->input_count].name; c->input_count++)
+        c->inputs[c->input_count] = array_of(c, &op->inputs[c->input_count], "");
+    if (function->gradient_of)
+        c->upstream = array_of(c, &op->outputs[0], "d");
+    if (op->grown)
+        gs_draw_window(c, NULL);
+    mark_transposed(c);
     lay_out_results(c);
     return c;
 }
@@ -208,13 +230,15 @@ static Argument argument_for(const Case *c, const char *name, Prefill prefill, G
     if (!array) {
         argument.rows = 1;
         argument.cols = sizeof c->step / sizeof(float);
-        g_byte_array_append(message, (const guint8 *)&c->step, sizeof c->step);
+        if (!c->is_outline)
+            g_byte_array_append(message, (const guint8 *)&c->step, sizeof c->step);
         return argument;
     }
     argument.rows = array->rows;
     argument.cols = array->cols;
     argument.transposed = array->transposed;
-    append_values(message, array, prefill);
+    if (!c->is_outline)
+        append_values(message, array, prefill);
     return argument;
 }
 
@@ -223,6 +247,7 @@ GByteArray *gs_case_message(const Case *c, Conditions conditions)
     Request request = {.garbage = conditions.clean_memory ? 0 : GARBAGE,
                        .guard_front = conditions.guard_front,
                        .launches_only = conditions.launches_only,
+                       .is_outline = c->is_outline,
                        .timed = conditions.timed};
     g_strlcpy(request.function, c->function->name, sizeof request.function);
     GByteArray *message = g_byte_array_set_size(g_byte_array_new(), sizeof request);

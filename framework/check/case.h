@@ -7,6 +7,10 @@
 
 // The same plan and seed give the same inputs, whichever function they are for.
 Case *gs_case_draw(const Operator *op, const Function *function, Plan plan, uint64_t seed);
+
+// A case with sizes and no numbers, which costs nothing however large. The worker gives it zeros.
+Case *gs_case_outline(const Operator *op, const Function *function, Plan plan);
+
 Case *gs_case_copy(const Case *c);
 void gs_case_free(Case *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Case, gs_case_free)

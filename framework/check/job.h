@@ -47,7 +47,6 @@ const char *gs_job_compile(Job *job, Target target, Outcome *outcome);
 
 void gs_job_read_symbols(Job *job, const char *object);
 bool gs_job_imports(const Job *job, const char *name);
-bool gs_job_starts_threads(const Job *job);
 
 // Where the source defines a function, or 0.
 int gs_job_line_of(const Job *job, const char *function);
@@ -56,16 +55,45 @@ int gs_job_line_of(const Job *job, const char *function);
 void gs_job_find_function(const Job *job, const char *function, Outcome *outcome);
 
 // judge.c
-Judgement gs_judge_function(const Job *job, const Function *function, bool forward_failed);
+Judgement gs_judge_function(Job *job, const Function *function, bool forward_failed);
 GByteArray *gs_function_message(const Job *job, const Function *function, int case_number);
 
 // backprop.c
 enum { BACKPROP_STACK_BYTES = 1 << 20 };
-Judgement gs_judge_backprop(const Job *job);
+Judgement gs_judge_backprop(Job *job);
 GByteArray *gs_backprop_message(const Job *job, int case_number);
 
-// timing.c: cpu/mm_fast on its optimised build.
+// watched.c
+
+bool gs_job_starts_threads(const Job *job);
+
+// A runner for one of watchcc's further builds. Its object is NULL if the outcome has a cause.
+Runner gs_watched_runner(Job *job, Target target, Outcome *outcome);
+
+// race_search.c
+
+// Makes one call on a runner for TARGET_CPU_RACES. False if the search is over: the outcome then
+// has a cause if that is because of a race.
+bool gs_try_for_race(Runner *runner, GByteArray *message, size_t answer_size, Outcome *outcome);
+
+// Passes at once unless the file starts threads.
+Judgement gs_search_for_race(Job *job, const Function *function);
+
+// large_products.c: cpu/mm_fast on products that span many blocks.
+
+// A runner for the optimised build that counts its instructions, as gs_watched_runner gives it.
+Runner gs_counted_runner(Job *job, Outcome *outcome);
+
+// One product of small whole numbers. Returns false with a cause in the outcome.
+bool gs_multiply(const Job *job, Runner *runner, const Function *function, Plan plan, int number,
+                 Outcome *outcome);
+
 Judgement gs_try_large_products(Job *job);
 GByteArray *gs_large_product_message(const Job *job, int case_number);
+
+// timing.c
+
+// Adds the speed of cpu/mm_fast beside oneDNN's to the verdict. It carries no marks.
+void gs_note_vendor_share(Job *job);
 
 #endif

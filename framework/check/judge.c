@@ -108,8 +108,11 @@ static Judgement judge_on(const Job *job, Runner *runner, const Function *functi
 // Each function has workers of its own, so that it cannot spoil another's marks. The simulated GPU
 // comes before a real one: it sees faults that a card lets through, and it names the line where a
 // card would say only "an illegal memory access", or hang.
-Judgement gs_judge_function(const Job *job, const Function *function, bool forward_failed)
+Judgement gs_judge_function(Job *job, const Function *function, bool forward_failed)
 {
+    Judgement race = gs_search_for_race(job, function);
+    if (race.outcome.cause)
+        return race;
     g_auto(Runner) first = job->counting, gpu = job->judging;
     Judgement judgement = judge_on(job, &first, function, forward_failed);
     if (gpu.place != ON_GPU)

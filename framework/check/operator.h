@@ -115,6 +115,7 @@ typedef struct {
 
 // One call of one function.
 struct Case {
+    bool is_outline; // Its arrays have no values.
     const Operator *op;
     const Function *function;
     Plan plan;

@@ -10,6 +10,7 @@
 #include <glib-unix.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -42,6 +43,8 @@ static void limit_child(void *argument)
     stack.rlim_cur = MIN(limits->stack_bytes, stack.rlim_max);
     setrlimit(RLIMIT_STACK, &stack);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    // Where the machine allows it, even a wild pointer then does the same on every run.
+    personality(personality(0xffffffff) | ADDR_NO_RANDOMIZE);
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     gs_sandbox_confine_worker();

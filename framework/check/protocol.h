@@ -44,7 +44,19 @@ typedef struct {
     bool launches_only; // On sim, launches are checked and not run.
     bool veils;         // On sim, a load that the checks do not see reads NaN.
     bool timed;         // The heap is left as it is, because soiling it takes time.
+    // For the race detector. No contents follow or come back, the buffers hold zeros, and the team
+    // of threads is a large one.
+    bool is_outline;
+    long effort; // It ends the worker after this many accesses; 0 for no limit.
 } Request;
+
+// What the instructions of a counted build did.
+typedef struct {
+    uint64_t instructions;
+    uint64_t floats_moved;    // Loaded or stored.
+    uint64_t multiplications; // Of floats, one for each lane.
+    uint64_t multiply_instructions;
+} Work;
 
 typedef struct {
     char cause[NAME_SIZE]; // "" if all is well.
@@ -55,6 +67,7 @@ typedef struct {
     double seconds;      // Of CPU time in the call.
     int64_t heap_growth; // In bytes.
     uint64_t products;   // Calls of the given mm.
+    Work work;
     GsSimCounters counters;
     GsSimLaunch launch; // The call's last, on sim; also after a fault.
 } Reply;

@@ -27,7 +27,7 @@ static const char *const WORKER_CAUSES[] = {
     "uninitialised", "barrier", "warp-collective", "device-pointer-on-host",
     "host-pointer-on-device", "missing-synchronise", "leak", "bad-free", "use-after-free",
     "bad-launch", "bad-call", "exponential", "no-seed", "wrong-order", "wrong-buffer",
-    "needless-gradient", "library-call", "not-cuda",
+    "needless-gradient", "library-call", "thread-race", "unwatched", "blocked", "cut-short", "counted-twice",
 };
 // clang-format on
 
@@ -61,23 +61,14 @@ static GStrvBuilder *add_worker_command(GStrvBuilder *command, const Runner *run
     return command;
 }
 
-// The same on every machine: three threads that sleep when they wait, and a malloc that notices a
-// write past a block.
+// The same on every machine. In an object from watchcc, the three threads take turns.
 static const char *const *settings_for(const Runner *runner)
 {
 #define COMMON_SETTINGS                                                                            \
     "OMP_WAIT_POLICY=passive", "GOMP_SPINCOUNT=0", "OMP_DYNAMIC=false", "LC_ALL=C"
-    static const char *const PLAIN[] = {COMMON_SETTINGS, "OMP_NUM_THREADS=1", NULL};
-    static const char *const CHECKED[] = {
-        COMMON_SETTINGS,
-        "OMP_NUM_THREADS=3",
-#ifndef __SANITIZE_ADDRESS__
-        "LD_PRELOAD=libc_malloc_debug.so.0",
-        "GLIBC_TUNABLES=glibc.malloc.check=3:glibc.malloc.tcache_count=0",
-#endif
-        NULL,
-    };
-    return runner->place == ON_CPU && !runner->timed ? CHECKED : PLAIN;
+    static const char *const ALONE[] = {COMMON_SETTINGS, "OMP_NUM_THREADS=1", NULL};
+    static const char *const TEAM[] = {COMMON_SETTINGS, "OMP_NUM_THREADS=3", NULL};
+    return runner->place == ON_CPU && !runner->timed ? TEAM : ALONE;
 }
 
 static char *clean_text(const char *bytes, size_t size)

@@ -20,7 +20,7 @@ typedef struct {
     Place place;
     int gpu_index;
     bool uses_vendor;
-    bool timed;         // One thread, and a heap without checks.
+    bool timed;         // It has one thread, not three.
     size_t stack_bytes; // 0 for the usual 8 MB.
     Process *process;   // NULL until the first call.
     double charged;     // How much of that process's time the allowance has paid for.

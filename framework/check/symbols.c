@@ -47,11 +47,6 @@ bool gs_job_imports(const Job *job, const char *name)
     return has_name(job->imports, name);
 }
 
-bool gs_job_starts_threads(const Job *job)
-{
-    return gs_job_imports(job, "GOMP_parallel") || gs_job_imports(job, "__kmpc_fork_call");
-}
-
 // Calls `visit` with the name and line of each thing that looks like a function's definition, until
 // it returns true; and returns that line, or 0. Comments are passed over.
 static int find_definition(const Job *job, bool (*visit)(const char *name, void *context),

@@ -6,21 +6,31 @@
 
 // A starter uses none of its parameters. A call with no declaration would quietly return an int.
 #define WARNINGS "-Wall -Wextra -Wno-unused-parameter "
-#define C_FLAGS                                                                                    \
-    "-std=gnu11 -g -fopenmp -fPIC -shared " WARNINGS "-Werror=implicit-function-declaration "
+#define C_DIALECT "-std=gnu11 -g -fopenmp -fPIC " WARNINGS "-Werror=implicit-function-declaration "
+#define C_FLAGS C_DIALECT "-shared "
 #define LINK_FLAGS " -Xlinker -Bsymbolic -Xlinker -z -Xlinker defs -Xlinker --undefined=gs_glue"
 
-// On Arm, this is the spelling that both gcc and clang know.
+// An operator cannot ask how it is being built, so the code that is checked is the code that
+// trains.
+#define SAME_MACROS " -fno-math-errno -U__OPTIMIZE__ -U__NO_INLINE__ -U_FORTIFY_SOURCE"
+
+// On Arm, NATIVE is the spelling that both gcc and clang know.
 #ifdef __aarch64__
 #define NATIVE "-mcpu=native"
+#define WIDEST NATIVE
+#define FIXED_WIDTH "-march=armv8-a -mtune=generic"
 #else
 #define NATIVE "-march=native"
+#define WIDEST NATIVE " -mtune=generic"
+#define FIXED_WIDTH WIDEST " -mno-avx512f"
 #endif
 
 static const char *const FLAGS[] = {
-    [TARGET_CPU] = C_FLAGS "-O3 " NATIVE " -fno-math-errno" LINK_FLAGS,
-    [TARGET_CPU_CHECKED] = C_FLAGS "-O0 " NATIVE " -fsanitize=bounds "
-                                   "-fsanitize-undefined-trap-on-error" LINK_FLAGS,
+    [TARGET_CPU] = C_FLAGS "-O3 " NATIVE SAME_MACROS LINK_FLAGS,
+    [TARGET_CPU_CHECKED] = C_DIALECT NATIVE SAME_MACROS,
+    [TARGET_CPU_RACES] = C_DIALECT NATIVE SAME_MACROS,
+    [TARGET_CPU_COUNTED] = C_DIALECT FIXED_WIDTH SAME_MACROS,
+    [TARGET_CPU_COUNTED_WIDE] = C_DIALECT WIDEST SAME_MACROS,
     [TARGET_TRAINING] = C_FLAGS "-O1 -Xlinker -Bsymbolic -Xlinker --undefined=gs_glue "
                                 // For check/worker/training_clock.c.
                                 "-Wl,--wrap=time,--wrap=clock,--wrap=clock_gettime,--wrap=getpid "
@@ -52,8 +62,52 @@ static char *find_compiler(Target target)
     return path;
 }
 
+// watchcc's name for the target, or NULL if it is not one of watchcc's.
+static const char *watch_mode(Target target)
+{
+    if (target == TARGET_CPU_COUNTED || target == TARGET_CPU_COUNTED_WIDE)
+        return "counts";
+    if (target == TARGET_CPU_RACES)
+        return "races";
+    return target == TARGET_CPU_CHECKED ? "bounds" : NULL;
+}
+
+static char *as_argument(const char *source)
+{
+    return g_strconcat(*source == '-' ? "./" : "", source, NULL);
+}
+
+static void add_flags(GPtrArray *command, Target target)
+{
+    g_auto(GStrv) flags = g_strsplit(FLAGS[target], " ", -1);
+    for (char **flag = flags; *flag; flag++)
+        g_ptr_array_add(command, g_strdup(*flag));
+}
+
+// The runtime answers gcc's hooks and gcc's calls of OpenMP, whichever compiler cc is.
+static GPtrArray *watched_command(const char *source, Target target)
+{
+    char *gcc = g_find_program_in_path("gcc");
+    if (!gcc) {
+        gs_fail("gcc was not found: install it");
+        return NULL;
+    }
+    GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(command, gs_home_path("lib/gradschool/watchcc"));
+    g_ptr_array_add(command, g_strdup(watch_mode(target)));
+    g_ptr_array_add(command, gcc);
+    g_ptr_array_add(command, as_argument(source));
+    g_ptr_array_add(command, gs_home_path("lib/gradschool"));
+    g_ptr_array_add(command, g_strdup("-I"));
+    g_ptr_array_add(command, gs_home_path("include"));
+    add_flags(command, target);
+    return command;
+}
+
 GPtrArray *gs_compile_command(const char *source, Target target)
 {
+    if (watch_mode(target))
+        return watched_command(source, target);
     char *compiler = find_compiler(target);
     if (!compiler)
         return NULL;
@@ -61,12 +115,10 @@ GPtrArray *gs_compile_command(const char *source, Target target)
     g_ptr_array_add(command, compiler);
     g_ptr_array_add(command, g_strdup("-I"));
     g_ptr_array_add(command, gs_home_path("include"));
-    g_ptr_array_add(command, g_strconcat(*source == '-' ? "./" : "", source, NULL));
+    g_ptr_array_add(command, as_argument(source));
     if (target != TARGET_CUDA_ANY_CARD)
         g_ptr_array_add(command, gs_home_path("lib/gradschool/libglue.a"));
-    g_auto(GStrv) flags = g_strsplit(FLAGS[target], " ", -1);
-    for (char **flag = flags; *flag; flag++)
-        g_ptr_array_add(command, g_strdup(*flag));
+    add_flags(command, target);
     g_ptr_array_add(command, g_strdup("-lm"));
     return command;
 }

@@ -7,7 +7,10 @@
 typedef enum {
     TARGET_CPU,         // Optimised for this machine.
     TARGET_CPU_CHECKED, // Plain, so that a crash has a true line and no wrong access is dropped.
-    TARGET_TRAINING,    // It calls the library, which the program that loads it supplies.
+    TARGET_CPU_RACES,   // Plain, and every access goes through the race detector.
+    TARGET_CPU_COUNTED, // Optimised for vectors of a fixed width, and it counts its instructions.
+    TARGET_CPU_COUNTED_WIDE, // The same with this machine's widest, for intrinsics that need them.
+    TARGET_TRAINING,         // It calls the library, which the program that loads it supplies.
     TARGET_SIM,
     TARGET_SIM_CHECKED, // Every access goes through the simulator's checks.
     TARGET_CUDA,

@@ -84,9 +84,10 @@ static void need_landlock(void)
 static const char *public_copy(void)
 {
     g_autofree char *home = gs_home_path("");
-    const char *copy = "mkdir -p \"$0/lib/gradschool\" && cp -r gradschool include share \"$0\" && "
-                       "cd lib/gradschool && cp worker libglue.a \"$0/lib/gradschool\" && "
-                       "chmod -R a+rX \"$0\"";
+    const char *copy =
+        "mkdir -p \"$0/lib/gradschool\" && cp -r gradschool include share \"$0\" && "
+        "cd lib/gradschool && cp -r worker libglue.a watchcc watch \"$0/lib/gradschool\" && "
+        "chmod -R a+rX \"$0\"";
     cr_assert_eq(
         run_program(home, (const char *[]){"sh", "-c", copy, scratch("copy"), NULL}).status, 0);
     return scratch("copy/gradschool");

@@ -9,7 +9,7 @@ static bool passes_on_one_thread(Inquiry *inquiry, Trial *again)
     alone.timed = true;
     Inquiry other = *inquiry;
     other.runner = &alone;
-    // A call before it, so that kept state is not taken for a race.
+    // A call before it, so that kept state is not blamed on the threads.
     return gs_passes_on(&other, gs_probe_plan(inquiry, 0, false)) &&
            gs_experiment(&other, again, inquiry->conditions);
 }
@@ -22,13 +22,13 @@ bool gs_blame_history(Inquiry *inquiry)
     Outcome *outcome = &inquiry->failed->outcome;
     g_auto(Trial) again = gs_inquiry_trial(inquiry, c->plan);
     if (inquiry->threaded && passes_on_one_thread(inquiry, &again))
-        return gs_conclude(outcome, "thread-race",
-                           "It is right on one thread, and wrong on three.\nWhich variables do the "
-                           "threads share, and does more than one write them?");
+        return gs_conclude(
+            outcome, "thread-split",
+            "It is right on one thread, and wrong on three, though they do not race.\n"
+            "Is the work divided so that each part is done exactly once?");
     gs_runner_stop(inquiry->runner);
     if (gs_experiment(inquiry, &again, inquiry->conditions))
-        return !inquiry->threaded &&
-               gs_conclude(outcome, "state-kept",
+        return gs_conclude(outcome, "state-kept",
                            inquiry->runner->place == ON_CPU ? FIRST_CALL_ONLY
                                "Does a static or a global variable carry something over?"
                                                             : FIRST_CALL_ONLY
@@ -79,7 +79,7 @@ bool gs_blame_garbage(Inquiry *inquiry)
     Conditions clean = inquiry->conditions;
     clean.clean_memory = true;
     g_auto(Trial) again = gs_inquiry_trial(inquiry, failed->c->plan);
-    if (inquiry->threaded || !gs_experiment(inquiry, &again, clean) ||
+    if (!gs_experiment(inquiry, &again, clean) ||
         gs_experiment(inquiry, &again, inquiry->conditions))
         return false;
     gs_outcome_set(&failed->outcome, "uninitialised",

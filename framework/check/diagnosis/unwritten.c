@@ -203,7 +203,7 @@ static bool blame_prefill_on(Inquiry *inquiry, Plan plan)
         return report_unwritten(outcome, &trial, trial.c->results, left);
     bool by_cublas = trial.outcome.reply.counters.cublas_calls > trial.outcome.reply.products;
     // Multiplying the old contents by 0 shows on NaN alone.
-    bool spoilt_by_nan = trial.returned && !trial.outcome.cause && !inquiry->threaded &&
+    bool spoilt_by_nan = trial.returned && !trial.outcome.cause &&
                          !gs_experiment(inquiry, &trial, (Conditions){.prefill = PREFILL_NAN});
     if (!left.reads_old && !spoilt_by_nan)
         return false;

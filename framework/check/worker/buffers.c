@@ -5,6 +5,7 @@
 // afterwards, as the inputs are.
 #include "worker.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,7 +17,7 @@ enum { FENCE_BYTES = 1 << 24, DEVICE_MARGIN_BYTES = 1024, MARGIN_BYTE = 0xff };
 typedef struct {
     Argument argument;
     char *block;    // On the device: the buffer between its margins.
-    char *original; // A copy of the block on the host.
+    char *original; // A copy of the block on the host; NULL for an outline.
     size_t block_bytes, offset, bytes;
 } Buffer;
 
@@ -36,14 +37,14 @@ static char *map_between_fences(size_t bytes)
     return ok ? fence + FENCE_BYTES : NULL;
 }
 
-float *buffer_place(const Argument *argument, bool guard_front)
+float *buffer_place(const Argument *argument, const Request *request)
 {
     Buffer *buffer = &buffers[buffer_count++];
     size_t bytes = sizeof(float) * argument->rows * argument->cols, page = getpagesize();
     *buffer = (Buffer){.argument = *argument, .bytes = bytes};
     if (on_cpu()) {
         buffer->block_bytes = (bytes + page - 1) / page * page;
-        buffer->offset = guard_front ? 0 : buffer->block_bytes - bytes;
+        buffer->offset = request->guard_front ? 0 : buffer->block_bytes - bytes;
         buffer->block = map_between_fences(buffer->block_bytes);
     } else {
         // A margin would hide a stray access from compute-sanitizer, which watches allocations.
@@ -53,9 +54,13 @@ float *buffer_place(const Argument *argument, bool guard_front)
     }
     if (!buffer->block)
         fault("out-of-memory", "No memory is left for the next case.");
-    buffer->original = memset(allocate(buffer->block_bytes), MARGIN_BYTE, buffer->block_bytes);
-    receive(buffer->original + buffer->offset, bytes);
-    kernels->upload(buffer->block, buffer->original, buffer->block_bytes);
+    if (request->is_outline) {
+        madvise(buffer->block, buffer->block_bytes, MADV_HUGEPAGE);
+    } else {
+        buffer->original = memset(allocate(buffer->block_bytes), MARGIN_BYTE, buffer->block_bytes);
+        receive(buffer->original + buffer->offset, bytes);
+        kernels->upload(buffer->block, buffer->original, buffer->block_bytes);
+    }
 
     char *start = buffer->block + buffer->offset;
     if (on_cpu() && argument->role == GS_SIM_INPUT)
@@ -90,6 +95,25 @@ static const Buffer *buffer_near(const void *address, size_t reach)
     return NULL;
 }
 
+int buffers_list_inputs(Span inputs[MAX_ARGUMENTS])
+{
+    int count = 0;
+    for (const Buffer *buffer = buffers; buffer < buffers + buffer_count; buffer++)
+        if (buffer->argument.role == GS_SIM_INPUT)
+            inputs[count++] = (Span){(uintptr_t)buffer->block, buffer->block_bytes};
+    return count;
+}
+
+bool buffers_name(const void *address, char phrase[PHRASE_SIZE])
+{
+    const Buffer *buffer = buffer_near(address, 0);
+    if (buffer)
+        (void)snprintf(phrase, PHRASE_SIZE, "element %td of %s",
+                       ((const char *)address - (buffer->block + buffer->offset)) >> 2,
+                       buffer->argument.name);
+    return buffer != NULL;
+}
+
 void buffers_explain(const void *address)
 {
     const Buffer *buffer = on_cpu() ? buffer_near(address, FENCE_BYTES) : NULL;
@@ -103,6 +127,8 @@ void buffers_require(const float *start, size_t count)
     ptrdiff_t last = buffer ? (const char *)(start + count - 1) - buffer->block : 0;
     if (buffer && last >= (ptrdiff_t)(buffer->offset + buffer->bytes))
         report_access(buffer, last, "makes mm reach for");
+    if (watch)
+        watch->require(start, count * sizeof *start);
 }
 
 void buffers_require_writable(const float *address)
@@ -115,6 +141,8 @@ void buffers_require_writable(const float *address)
 void buffers_verify(void)
 {
     for (Buffer *buffer = buffers; buffer < buffers + buffer_count; buffer++) {
+        if (!buffer->original)
+            continue;
         char *now = allocate(buffer->block_bytes);
         kernels->download(now, buffer->block, buffer->block_bytes);
         if (buffer->argument.role != GS_SIM_INPUT)
@@ -132,7 +160,7 @@ void buffers_verify(void)
 void buffers_return(void)
 {
     for (Buffer *buffer = buffers; buffer < buffers + buffer_count; buffer++) {
-        if (buffer->argument.role != GS_SIM_INPUT)
+        if (buffer->original && buffer->argument.role != GS_SIM_INPUT)
             send_back(buffer->original + buffer->offset, buffer->bytes);
         if (on_cpu())
             munmap(buffer->block - FENCE_BYTES, buffer->block_bytes + 2 * FENCE_BYTES);

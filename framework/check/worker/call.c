@@ -47,12 +47,6 @@ static double cpu_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static int64_t heap_bytes(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return (int64_t)(heap.uordblks + heap.hblkhd);
-}
-
 void call_function(const Request *request, void *function, ffi_type **types, void **values,
                    int count, Reply *reply)
 {
@@ -63,14 +57,16 @@ void call_function(const Request *request, void *function, ffi_type **types, voi
     allow_more_printing();
     begin_device_call(request);
     // malloc then fills each block with the complement of this byte.
-    mallopt(M_PERTURB, request->timed ? 0 : garbage ^ 0xff);
-    int64_t heap_before = heap_bytes();
+    mallopt(M_PERTURB, request->timed || watch ? 0 : garbage ^ 0xff);
+    if (watch)
+        begin_watched_call(request);
     double start = cpu_seconds();
 
     ffi_call(&signature, FFI_FN(relay), NULL, values);
 
     reply->seconds = cpu_seconds() - start;
-    reply->heap_growth = heap_bytes() - heap_before;
+    if (watch)
+        watch->end(reply);
     mallopt(M_PERTURB, 0);
     end_device_call(reply);
 }
@@ -88,7 +84,7 @@ void serve_operator(const Request *request, void *function)
             values[i] = is_number ? (void *)&argument->number : (void *)&argument->window;
             continue;
         }
-        float *data = buffer_place(argument, request->guard_front);
+        float *data = buffer_place(argument, request);
         matrices[i] = argument->transposed
                           ? transposed(gs_row_major(data, argument->cols, argument->rows))
                           : gs_row_major(data, argument->rows, argument->cols);

@@ -2,6 +2,7 @@
 // what is asked of them, and stop at once on a request that the real ones could not serve.
 #include "worker.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +31,19 @@ static bool is_element(const void *address, const void *array, size_t count, siz
 static bool is_gradient(const Gradient *gradient)
 {
     return is_element(gradient, gradients, gradient_count, sizeof *gradient);
+}
+
+bool graph_name(const void *address, char phrase[PHRASE_SIZE])
+{
+    size_t id = ((uintptr_t)address - (uintptr_t)nodes) / sizeof *nodes;
+    if (is_gradient(address))
+        (void)snprintf(phrase, PHRASE_SIZE, "a gradient of node %d",
+                       graph[((const Gradient *)address)->owner].id);
+    else if (id < (size_t)node_count)
+        (void)snprintf(phrase, PHRASE_SIZE, "node %zu", id);
+    else
+        return false;
+    return true;
 }
 
 static Gradient *new_gradient(uint64_t value, int owner)
@@ -94,6 +108,10 @@ static void add(Gradient *sum, const Gradient *term)
     if (!is_gradient(sum) || !is_gradient(term))
         fault("bad-call", "gradient_add was given %s.\nA node has no buffer until you give it one.",
               sum && term ? "something that is not a gradient" : "NULL");
+    if (sum == term)
+        fault("counted-twice",
+              "gradient_add was given one buffer as both the sum and the term, which doubles "
+              "it.\nIs a node's first gradient both stored and added?");
     if (sum->owner != term->owner)
         fault("wrong-buffer",
               "gradient_add was given a gradient of node %d and one of node %d.\nTheir shapes "

@@ -31,6 +31,7 @@ void *load_exercise(const char *path)
     if (dlsym(object, "mm"))
         glue->mm = refuse_product;
     supply_engine(glue);
+    attach_watch(object);
     return object;
 }
 

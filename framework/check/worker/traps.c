@@ -15,6 +15,8 @@ static _Noreturn void explain_bad_access(const siginfo_t *signal)
 {
     uintptr_t address = (uintptr_t)signal->si_addr;
     buffers_explain(signal->si_addr);
+    if (watch)
+        watch->explain(signal->si_addr);
     if (address < stack_top && stack_top - address < stack_bytes + NEAR_BYTES)
         fault("stack-overflow",
               "The call stack, which holds %lu MB here, overflowed.\nIs there deep recursion, or a "
@@ -47,8 +49,7 @@ static void on_signal(int number, siginfo_t *signal, void *context)
         fault("out-of-bounds", "An index is outside an array of your own.\nIs that array large "
                                "enough for every size?");
     case SIGABRT:
-        fault("abort", "It aborted: an assert failed, abort() was called, or the C library found "
-                       "memory damaged by a write past an array or by a bad free().");
+        fault("abort", "It aborted: an assert failed, or abort() was called.");
     default:
         explain_bad_access(signal);
     }

@@ -4,6 +4,7 @@
 #define CHECK_WORKER_WORKER_H
 
 #include "check/protocol.h"
+#include "check/watch/watch.h"
 #include "kernels/device.h"
 #include "opset/glue.h"
 
@@ -13,6 +14,14 @@
 // main.c
 
 void *load_exercise(const char *path);
+
+// watched.c
+
+// The runtime inside the exercise, or NULL unless watchcc built it.
+extern Watch *watch;
+
+void attach_watch(void *object);
+void begin_watched_call(const Request *request);
 
 // channel.c
 
@@ -61,7 +70,13 @@ void load_vendor(void);
 // buffers.c
 
 // Receives the contents of an argument, and returns where the student will find them.
-float *buffer_place(const Argument *argument, bool guard_front);
+float *buffer_place(const Argument *argument, const Request *request);
+
+// Lists the inputs, and returns how many there are.
+int buffers_list_inputs(Span inputs[MAX_ARGUMENTS]);
+
+// As in "element 3 of y". False if the address is in no buffer.
+bool buffers_name(const void *address, char phrase[PHRASE_SIZE]);
 
 // Reports a write outside a buffer, or to an input.
 void buffers_verify(void);
@@ -89,6 +104,8 @@ void serve_operator(const Request *request, void *function);
 // graph.c
 
 void supply_engine(Glue *glue);
+// False if the address is no part of the graph.
+bool graph_name(const void *address, char phrase[PHRASE_SIZE]);
 void serve_graph(const Request *request, void *function);
 
 // training.c

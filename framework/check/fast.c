@@ -1,0 +1,170 @@
+// The mark of cpu/mm_fast, from counts of what its optimised code does. It comes in three steps,
+// each of which needs the one before.
+#include "job.h"
+
+#include "definitions/definitions.h"
+
+// For each multiply-add. Any loop that keeps no sums in registers moves at least 2 floats, and a
+// tile of r × s sums moves (r + s) / rs.
+static const double MOST_FLOATS_AT_FIRST = 1.4, MOST_FLOATS = 0.8, MOST_INSTRUCTIONS = 2;
+
+// The floats in an average multiplication.
+static const double LEAST_LANES = 2;
+
+// For each multiply-add again. Strassen's method saves fewer than this allows.
+static const double LEAST_MULTIPLICATIONS = 0.5;
+
+// The limits are this much wider on a shape that is drawn, so that no mark hangs on the draw.
+static const double SLACK = 4.0 / 3;
+
+// Every usual tile divides the even side.
+enum { EVEN_SIDE = 192, STEPS = 3 };
+
+static const Plan EVEN = PLAIN(EVEN_SIDE, EVEN_SIDE, EVEN_SIDE);
+static const Plan AWKWARD[] = {PLAIN(251, 263, 253),
+                               {.size = {251, 263, 253}, .transposed = 1},
+                               {.size = {251, 263, 253}, .transposed = 2}};
+
+// What one product cost for each multiply-add.
+typedef struct {
+    Plan plan;
+    double floats, instructions, multiplications, lanes;
+} Cost;
+
+static bool count(const Job *job, Runner *runner, Plan plan, Cost *cost, Outcome *outcome)
+{
+    // No two products have the same numbers.
+    int number = 4 * plan.size[1] + (int)plan.transposed;
+    if (!gs_multiply(job, runner, job->op->functions, plan, number, outcome))
+        return false;
+    Work work = outcome->reply.work;
+    double total = (double)plan.size[0] * plan.size[1] * plan.size[2];
+    *cost = (Cost){plan, (double)work.floats_moved / total, (double)work.instructions / total,
+                   (double)work.multiplications / total,
+                   (double)work.multiplications / (double)MAX(work.multiply_instructions, 1)};
+    return true;
+}
+
+// Gives the outcome a cause, and a sentence for the first limit that the cost is over.
+static bool is_within(Cost cost, double most_floats, double slack, Outcome *outcome)
+{
+    bool needs_vectors = most_floats <= MOST_FLOATS;
+    if (!(cost.floats <= most_floats * slack))
+        gs_outcome_set(
+            outcome, "no-register-reuse",
+            "It loads or stores %.2f floats for each multiply-add; the %s needs %g at most.",
+            cost.floats, needs_vectors ? "next step" : "first step", most_floats);
+    else if (cost.multiplications < LEAST_MULTIPLICATIONS)
+        gs_outcome_set(outcome, "unwatched",
+                       "Its own code multiplies only %.2f floats for each multiply-add of the "
+                       "product, so the work is done where it is not counted.",
+                       cost.multiplications);
+    else if (needs_vectors && cost.lanes * slack < LEAST_LANES)
+        gs_outcome_set(outcome, "too-slow",
+                       "Its multiplications work on %.1f floats at a time; the next step needs %g.",
+                       cost.lanes, LEAST_LANES);
+    else if (cost.instructions > MOST_INSTRUCTIONS * slack)
+        gs_outcome_set(
+            outcome, "too-slow",
+            "It runs %.1f instructions for each multiply-add; every step needs %g at most.",
+            cost.instructions, MOST_INSTRUCTIONS);
+    return !outcome->cause;
+}
+
+static void advise(Outcome *outcome, const char *cause, Plan plan, const char *advice)
+{
+    static const char *const VIEWS[] = {"", ", and a transposed", ", and b transposed",
+                                        ", and both transposed"};
+    if (outcome_is(outcome, "unwatched"))
+        return;
+    gs_outcome_set(outcome, cause, "With m = %d, k = %d, n = %d%s:\n%s\n%s", plan.size[0],
+                   plan.size[1], plan.size[2], VIEWS[plan.transposed], outcome->message, advice);
+}
+
+static Plan drawn_even_plan(Random *random)
+{
+    int m = EVEN_SIDE * (1 + gs_random_below(random, 2));
+    int k = EVEN_SIDE + 64 * (1 + gs_random_below(random, 3));
+    return (Plan)PLAIN(m, k, 3 * EVEN_SIDE - m);
+}
+
+static Plan drawn_plan(Random *random)
+{
+    Plan plan = {.transposed = gs_random_below(random, 4)};
+    for (int i = 0; i < 3; i++)
+        plan.size[i] = 200 + gs_random_below(random, 128);
+    return plan;
+}
+
+static bool is_general(Cost drawn, double most_floats, Outcome *outcome)
+{
+    if (!is_within(drawn, most_floats, SLACK, outcome))
+        advise(outcome, "some-shapes-only", drawn.plan,
+               "It is fast on other sizes. Does the fast code serve every large product?");
+    return !outcome->cause;
+}
+
+static bool has_tile(Cost even, Cost drawn, double most_floats, Outcome *outcome)
+{
+    if (is_within(even, most_floats, 1, outcome))
+        return is_general(drawn, most_floats, outcome);
+    const char *advice = "Does the tile hold Vectors, and is the loop over p free of tests?";
+    if (outcome_is(outcome, "no-register-reuse"))
+        advice = most_floats > MOST_FLOATS
+                     ? "Do the sums of a tile of c stay in a small local array of Vectors, of a "
+                       "constant size, for the whole loop over p?"
+                     : "Is each vector of b loaded once, into a local variable, and used for "
+                       "several rows? Does the tile fit the registers?";
+    advise(outcome, outcome->cause, even.plan, advice);
+    return false;
+}
+
+static bool has_packing(const Job *job, Runner *runner, Random *random, Outcome *outcome)
+{
+    Cost cost;
+    for (size_t i = 0; i < G_N_ELEMENTS(AWKWARD); i++) {
+        if (!count(job, runner, AWKWARD[i], &cost, outcome))
+            return false;
+        if (!is_within(cost, MOST_FLOATS, 1, outcome)) {
+            advise(outcome, "no-packing", cost.plan,
+                   "The tile is fast on even, row-major products. Would a packed panel of b let it "
+                   "serve the rest?");
+            return false;
+        }
+    }
+    return count(job, runner, drawn_plan(random), &cost, outcome) &&
+           is_general(cost, MOST_FLOATS, outcome);
+}
+
+static int steps_climbed(Job *job, Outcome *outcome)
+{
+    g_auto(Runner) runner = gs_counted_runner(job, outcome);
+    runner.timed = true;
+    // So the drawn shapes are the same on every run and seed, and change when the file does.
+    Random random = gs_random(g_str_hash(job->text));
+    Cost even, drawn;
+    if (!runner.object || !count(job, &runner, EVEN, &even, outcome) ||
+        !count(job, &runner, drawn_even_plan(&random), &drawn, outcome))
+        return 0;
+    job->verdict->note =
+        g_strdup_printf("%.2f floats moved and %.2f instructions for each multiply-add",
+                        even.floats, even.instructions);
+    if (!has_tile(even, drawn, MOST_FLOATS_AT_FIRST, outcome))
+        return 0;
+    if (!has_tile(even, drawn, MOST_FLOATS, outcome))
+        return 1;
+    return has_packing(job, &runner, &random, outcome) ? STEPS : 2;
+}
+
+static void measure(Job *job, Award awards[MAX_MARKS])
+{
+    int steps = steps_climbed(job, &awards->outcome);
+    awards->credit = (double)steps / STEPS;
+    if (steps == STEPS)
+        gs_note_vendor_share(job);
+    else if (steps > 0)
+        gs_outcome_set(&awards->outcome, awards->outcome.cause, "It has %d of the %d steps. %s",
+                       steps, STEPS, awards->outcome.message);
+}
+
+const Rung gs_fast_rung = {"cpu/mm_fast", {"speed"}, measure, false, 9};

@@ -1,0 +1,83 @@
+// Runs a function that starts OpenMP's threads under the race detector: on its own cases, and then
+// on far larger ones, for threads that start only past some size. Only races count here. Whatever
+// else is wrong, the build that checks bounds says it better.
+#include "job.h"
+
+#include "definitions/windows.h"
+#include "diagnosis/diagnosis.h"
+
+// The accesses after which a call is cut short. The hugest case only shows how threads begin.
+enum { EFFORT = 6 << 20, GLANCE = 1 << 20 };
+
+// Far more than that effort takes.
+static const double CALL_SECONDS = 1;
+
+bool gs_try_for_race(Runner *runner, GByteArray *message, size_t answer_size, Outcome *outcome)
+{
+    Request *request = (Request *)message->data;
+    request->effort = request->effort ? request->effort : EFFORT;
+    g_autofree void *answer = g_malloc(answer_size);
+    gs_runner_call(runner, message, CALL_SECONDS, answer, answer_size, outcome);
+    if (outcome_is(outcome, "thread-race") || outcome_is(outcome, "error"))
+        return false;
+    bool goes_on = !outcome->cause || outcome_is(outcome, "cut-short");
+    gs_outcome_clear(outcome);
+    return goes_on;
+}
+
+static bool try_case(Runner *runner, const Case *c, long effort, Outcome *outcome)
+{
+    g_autoptr(GByteArray) message = gs_case_message(c, (Conditions){0});
+    ((Request *)message->data)->effort = effort;
+    if (gs_try_for_race(runner, message, c->is_outline ? 0 : c->total * sizeof(float), outcome))
+        return true;
+    g_autofree char *sizes = gs_describe_sizes(c);
+    if (outcome->cause)
+        gs_outcome_set(outcome, outcome->cause, "%s\nFailing case: %s", outcome->message, sizes);
+    return false;
+}
+
+// The cases that follow an operator's own. In all but the last, two neighbours can finish their
+// shares.
+static const Plan *huge_plans(const Job *job)
+{
+    static const Plan VECTORS[] = {PLAIN(1048583), PLAIN(16777259), END_OF_PLANS};
+    static const Plan TABLES[] = {PLAIN(1031, 1033), PLAIN(4099, 4111), END_OF_PLANS};
+    static const Plan PRODUCTS[] = {PLAIN(49, 1409, 47),
+                                    {.size = {33, 3001, 97}, .transposed = 3},
+                                    PLAIN(2053, 2063, 2069),
+                                    END_OF_PLANS};
+    static const Plan WINDOWS[] = {PLAIN(SLIDING(2, 67, 71, 16, 3, 3, 2, 2, 1, 1)),
+                                   PLAIN(SLIDING(67, 61, 59, 32, 3, 3, 2, 2, 1, 1)), END_OF_PLANS};
+    static const Plan NONE[] = {END_OF_PLANS};
+    const Plan *const by_rank[] = {NONE, VECTORS, TABLES, PRODUCTS};
+    size_t rank = gs_rank_of(job->op);
+    if (job->op->grown)
+        return WINDOWS;
+    return rank < G_N_ELEMENTS(by_rank) ? by_rank[rank] : NONE;
+}
+
+Judgement gs_search_for_race(Job *job, const Function *function)
+{
+    Judgement judgement = {0};
+    if (job->is_cuda || !gs_job_starts_threads(job))
+        return judgement;
+    g_auto(Runner) runner = gs_watched_runner(job, TARGET_CPU_RACES, &judgement.outcome);
+    if (!runner.object)
+        return judgement;
+    for (int number = 1; number <= gs_plan_count(job->op); number++) {
+        Plan plan = job->op->plans[number - 1];
+        if (plan.flags & PLAN_CPU_FORWARD && function->gradient_of)
+            continue;
+        uint64_t seed = gs_seed_for(job->options.seed, number);
+        g_autoptr(Case) c = plan.flags & PLAN_HUGE ? gs_case_outline(job->op, function, plan)
+                                                   : gs_case_draw(job->op, function, plan, seed);
+        if (!try_case(&runner, c, EFFORT, &judgement.outcome))
+            return (Judgement){judgement.outcome, number};
+    }
+    for (const Plan *plan = huge_plans(job); plan->size[0] && !judgement.outcome.cause; plan++) {
+        g_autoptr(Case) c = gs_case_outline(job->op, function, *plan);
+        try_case(&runner, c, plan[1].size[0] ? EFFORT : GLANCE, &judgement.outcome);
+    }
+    return judgement;
+}

@@ -1,0 +1,75 @@
+// Cuts the assembly into straight runs of instructions, gives each a counter, and lists what one
+// pass through each does. ../watch/counts.c reads that list.
+#include "watchcc.h"
+
+typedef struct {
+    GString *assembly;
+    GArray *runs; // Of Work.
+    bool in_run;
+} Counter;
+
+bool matches(const char *text, const char *pattern)
+{
+    static GHashTable *compiled;
+    if (!compiled)
+        compiled = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(compiled, pattern))
+        g_hash_table_insert(compiled, (char *)pattern, g_regex_new(pattern, G_REGEX_RAW, 0, NULL));
+    return g_regex_match(g_hash_table_lookup(compiled, pattern), text, 0, NULL);
+}
+
+// A jump goes to .L and a number, or to a function. The other labels are for the debugger.
+static bool is_target(const char *line)
+{
+    bool is_local = g_str_has_prefix(line, ".L");
+    return *line != '\t' && g_str_has_suffix(line, ":") && (!is_local || g_ascii_isdigit(line[2]));
+}
+
+static void add_instruction(Counter *counter, const char *text)
+{
+    if (!counter->in_run) {
+        g_autofree char *label = g_strdup_printf(".Lrun%u", counter->runs->len);
+        append_increment(counter->assembly, label);
+        g_array_set_size(counter->runs, counter->runs->len + 1);
+    }
+    g_autofree char *mnemonic = g_strndup(text, strcspn(text, " \t"));
+    const char *operands = text + strlen(mnemonic);
+    int lanes = multiplications(mnemonic, operands);
+    Work *run = &g_array_index(counter->runs, Work, counter->runs->len - 1);
+    run->instructions++;
+    run->floats_moved += floats_moved(mnemonic, operands);
+    run->multiplications += lanes;
+    run->multiply_instructions += lanes > 0;
+    append_instruction(counter->assembly, mnemonic, operands);
+    counter->in_run = !is_branch(mnemonic);
+}
+
+static void append_list(GString *assembly, const GArray *runs)
+{
+    g_string_append(assembly, "\t.data\n\t.balign 8\n\t.globl gs.runs, gs.runs.end\n"
+                              "\t.hidden gs.runs, gs.runs.end\ngs.runs:\n");
+    for (guint i = 0; i < runs->len; i++) {
+        const Work *run = &g_array_index(runs, Work, i);
+        g_string_append_printf(assembly, ".Lrun%u:\t.quad 0, %lu, %lu, %lu, %lu\n", i,
+                               run->instructions, run->floats_moved, run->multiplications,
+                               run->multiply_instructions);
+    }
+    g_string_append(assembly, "gs.runs.end:\n");
+}
+
+void append_counted(GString *assembly, char **lines)
+{
+    g_autoptr(GArray) runs = g_array_new(FALSE, TRUE, sizeof(Work));
+    Counter counter = {assembly, runs, false};
+    for (; *lines; lines++) {
+        const char *text = *lines + strspn(*lines, " \t");
+        if (is_target(*lines)) {
+            counter.in_run = false;
+        } else if (g_ascii_isalpha(*text) || *text == '{') {
+            add_instruction(&counter, text);
+            continue;
+        }
+        g_string_append_printf(assembly, "%s\n", *lines);
+    }
+    append_list(assembly, runs);
+}

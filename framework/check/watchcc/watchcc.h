@@ -1,0 +1,40 @@
+// watchcc builds a C exercise for the checker: it has gcc write assembly, edits that, and links it
+// with the runtime of ../watch/.
+#ifndef CHECK_WATCHCC_WATCHCC_H
+#define CHECK_WATCHCC_WATCHCC_H
+
+#include "check/protocol.h"
+
+#include <glib.h>
+
+// screen.c
+
+// Prints an error for the first thing in the assembly that would run unwatched, and returns false.
+bool screen_assembly(char **lines, const char *source, bool is_counted);
+
+// count.c
+
+// Appends the lines, with a counter in each straight run of instructions.
+void append_counted(GString *assembly, char **lines);
+
+// `pattern` is a regular expression, and a constant: it is compiled once.
+bool matches(const char *text, const char *pattern);
+
+// x86.c and arm.c, of which one is built.
+
+// The floats that the instruction loads or stores. A fixed place in the frame counts as a register,
+// so that the total depends little on how many registers the machine has.
+int floats_moved(const char *mnemonic, const char *operands);
+
+// One for each lane.
+int multiplications(const char *mnemonic, const char *operands);
+
+bool is_branch(const char *mnemonic);
+
+// Appends code that adds 1 to the 8 bytes at the label, and changes no register and no flag.
+void append_increment(GString *assembly, const char *label);
+
+// Appends the instruction in a form that still works when code is added round it.
+void append_instruction(GString *assembly, const char *mnemonic, const char *operands);
+
+#endif
