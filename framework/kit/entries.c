@@ -7,6 +7,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <dirent.h>
 #include <errno.h>
 #include <glib/gstdio.h>
 
@@ -48,7 +49,7 @@ static void add_entry(GPtrArray *entries, const char *path, char *disk_path, GBy
     // Names in a legacy encoding must stay apart, which a replacement letter would not keep them.
     char *name =
         g_utf8_validate(path, -1, NULL) ? g_strdup(path) : g_uri_escape_string(path, "/ ()", TRUE);
-    *entry = (Entry){name, disk_path, bytes};
+    *entry = (Entry){.path = name, .disk_path = disk_path, .bytes = bytes};
     g_ptr_array_add(entries, entry);
 }
 
@@ -60,11 +61,14 @@ static bool has_ending(const char *path, const char *const *endings)
     return *endings;
 }
 
+// A second upload of hw.tar.gz may be named hw.tar-1.gz, or hw.tar (1).gz.
 bool gs_is_archive_name(const char *path)
 {
-    return has_ending(path,
-                      (const char *[]){".zip", ".tar", ".tar.gz", ".tgz", ".7z", ".rar", ".tar.xz",
-                                       ".txz", ".tar.bz2", ".tbz2", ".tbz", ".tar.zst", NULL});
+    if (has_ending(path, (const char *[]){".gz", ".xz", ".bz2", ".zst", NULL}))
+        return g_regex_match_simple("\\.tar[-( )0-9a-f]*\\.\\w+\\z", path,
+                                    G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return has_ending(path, (const char *[]){".zip", ".7z", ".rar", ".tar", ".tgz", ".txz", ".tbz2",
+                                             ".tbz", NULL});
 }
 
 bool gs_is_source_name(const char *path)
@@ -92,14 +96,37 @@ static bool has_clutter(const char *path)
     return false;
 }
 
+// It is never followed. It is listed if it stands for work, which was then not handed in.
+static void add_link(GPtrArray *entries, const char *path)
+{
+    if (!gs_is_header_name(path) && !gs_is_archive_name(path))
+        return;
+    add_entry(entries, path, NULL, NULL);
+    ((Entry *)entries->pdata[entries->len - 1])->is_link = true;
+}
+
 static bool add_folder(GPtrArray *entries, const char *folder, const char *prefix)
 {
-    g_autoptr(GPtrArray) files = gs_list_files(folder, is_clutter);
-    for (guint i = 0; files && i < files->len; i++) {
-        g_autofree char *path = g_build_filename(prefix, files->pdata[i], NULL);
-        add_entry(entries, path, g_build_filename(folder, files->pdata[i], NULL), NULL);
+    struct dirent **names = NULL;
+    int count = scandir(folder, &names, NULL, alphasort);
+    bool ok = count >= 0 || gs_fail("cannot read %s: %s", folder, g_strerror(errno));
+    for (int i = 0; i < count; i++) {
+        g_autofree struct dirent *each = names[i];
+        g_autofree char *path = g_build_filename(prefix, each->d_name, NULL);
+        g_autofree char *disk_path = g_build_filename(folder, each->d_name, NULL);
+        GStatBuf file;
+        if (!ok || *each->d_name == '.' || is_clutter(each->d_name) ||
+            g_lstat(disk_path, &file) != 0)
+            continue;
+        if (S_ISREG(file.st_mode))
+            add_entry(entries, path, g_steal_pointer(&disk_path), NULL);
+        else if (S_ISLNK(file.st_mode))
+            add_link(entries, path);
+        else if (S_ISDIR(file.st_mode))
+            ok = add_folder(entries, disk_path, path);
     }
-    return files != NULL;
+    free((void *)names);
+    return ok;
 }
 
 bool gs_entries_add(GPtrArray *entries, const char *path)
@@ -160,14 +187,18 @@ static bool add_member(GPtrArray *entries, Reader *reader, struct archive_entry 
     name = name ? name : archive_entry_pathname_utf8(member);
     if (!name)
         return false;
-    if (strlen(name) > MAX_NAME_BYTES || archive_entry_filetype(member) != AE_IFREG ||
-        archive_entry_hardlink(member))
+    bool is_link = archive_entry_filetype(member) == AE_IFLNK || archive_entry_hardlink(member);
+    if (strlen(name) > MAX_NAME_BYTES || (!is_link && archive_entry_filetype(member) != AE_IFREG))
         return true;
     g_autofree char *inner = g_strdelimit(g_strdup(name), "\\", '/');
     if (has_clutter(inner))
         return true;
     g_autofree char *path =
         g_build_filename(prefix, inner + (g_str_has_prefix(inner, "./") ? 2 : 0), NULL);
+    if (is_link) {
+        add_link(entries, path);
+        return true;
+    }
     gint64 *room = NULL, most = room_for(path, quota, &room);
     GBytes *bytes = most >= 0 ? read_member(reader, most) : NULL;
     *room -= bytes ? (gint64)g_bytes_get_size(bytes) : 0;
@@ -180,8 +211,9 @@ static bool add_member(GPtrArray *entries, Reader *reader, struct archive_entry 
 
 static bool fail_to_read(Reader *reader)
 {
-    return gs_fail(archive_read_has_encrypted_entries(reader) > 0 ? "it needs a password"
-                                                                  : "it is damaged");
+    return gs_fail(archive_read_has_encrypted_entries(reader) > 0
+                       ? "it needs a password"
+                       : "it is damaged, or compressed by a rare method");
 }
 
 static bool add_members(GPtrArray *entries, Reader *reader, const char *prefix, Quota *quota)
@@ -203,6 +235,8 @@ static bool add_members(GPtrArray *entries, Reader *reader, const char *prefix, 
 
 static bool add_archive(GPtrArray *entries, const Entry *archive, const char *prefix, Quota *quota)
 {
+    if (archive->is_link)
+        return gs_fail("it is a link");
     // The fewer formats, the less code reads a stranger's bytes.
     g_autoptr(Reader) reader = archive_read_new();
     archive_read_support_format_zip_seekable(reader);
@@ -281,7 +315,7 @@ GBytes *gs_entry_read(const Entry *entry, size_t most)
     else if (entry->bytes)
         return g_bytes_ref(entry->bytes);
     else
-        gs_fail("its archive cannot be read");
+        gs_fail(entry->is_link ? "it is a link" : "its archive cannot be read");
     return NULL;
 }
 

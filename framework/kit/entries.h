@@ -13,6 +13,7 @@ typedef struct {
     char *path;      // From the top of what was listed, through any archives: "hw1.zip/cpu/add.c".
     char *disk_path; // Where to read it; or NULL, and then
     GBytes *bytes;   // these are its contents, if it is an archive, source, text or a PDF.
+    bool is_link;    // It then has neither.
 } Entry;
 
 // An empty array of Entry, which frees them.

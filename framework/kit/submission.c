@@ -141,13 +141,18 @@ static void choose_files(Submission *submission, const Search *search, const Cou
         const Exercise *exercise = course->exercises->pdata[i];
         bool is_set = g_ptr_array_find(assignment->exercises, exercise, NULL);
         g_autoptr(GArray) ranked = rank(search, exercise);
-        Handed chosen = is_set ? choose(ranked, exercise, submission->remarks, search->faults)
-                               : choose(ranked, exercise, unheard, unheard);
+        g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
+        Handed chosen = choose(ranked, exercise, is_set ? submission->remarks : unheard, faults);
+        // A namesake that cannot be read is only worth a remark, once the work has been found.
+        bool is_done = chosen.text && !chosen.is_starter;
+        if (is_set)
+            g_ptr_array_extend_and_steal(is_done ? submission->remarks : search->faults,
+                                         g_steal_pointer(&faults));
         if (!chosen.text)
             continue;
         g_array_append_val(submission->files, chosen);
         *found += is_set;
-        *worked_on += is_set && !chosen.is_starter;
+        *worked_on += is_set && is_done;
     }
 }
 

@@ -110,7 +110,7 @@ Test(headers, that_grade_does_not_take_are_named_to_the_student)
             write_scratch(header, MINE);
         assert_contains(warning_for("work/exercises/cpu/add.c"), cases[i][1]);
         Finished run = GRADE("two", scratch("work"), "--json");
-        assert_score(run, 0);
+        cr_assert_eq(number_at(run.json, "score"), 0);
         assert_contains(run.out, strcmp(name, "gradschool/ops.h") ? name : "'MINE' undeclared");
         assert_lacks(run.out, strcmp(name, "gradschool/ops.h") ? "'MINE' undeclared" : "No such");
         cr_assert_eq(json_object_size(json_object_get(run.json, "headers")), 0);

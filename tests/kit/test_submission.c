@@ -43,16 +43,31 @@ Test(submission, finds_files_however_they_were_nested_or_saved)
     cr_assert_eq(json_array_size(json_object_get(run.json, "remarks")), 0);
 }
 
-Test(submission, takes_no_namesake_from_the_handout_or_a_link)
+Test(submission, takes_no_namesake_from_the_handout)
 {
     write_scratch("clone/exercises/cpu/add.c", starter("cpu/add.c"));
     write_scratch("clone/given/cpu/add.c", answer("cpu/add.c"));
     write_scratch("clone/solutions/cpu/add.c", answer("cpu/add.c"));
     write_scratch("clone/.gradschool/backups/cpu/add.c", answer("cpu/add.c"));
-    cr_assert_eq(symlink(write_scratch("other/add.c", answer("cpu/add.c")), scratch("clone/add.c")),
-                 0);
     assert_score(GRADE("two", scratch("clone"), "--json"), 0);
     assert_score(GRADE("one", zip_of("clone", "clone.zip"), "--json"), 0);
+}
+
+Test(submission, a_link_is_not_followed_and_gets_no_mark)
+{
+    write_scratch("work/relu.c", answer("cpu/relu.c"));
+    cr_assert_eq(symlink(write_scratch("other/add.c", answer("cpu/add.c")), scratch("work/add.c")),
+                 0);
+    for (const char **work = (const char *[]){scratch("work"), zip_of("work", "work.zip"), NULL};
+         *work; work++) {
+        Finished run = GRADE("two", *work, "--json");
+        assert_unread(run);
+        assert_contains(run.err, "add.c was not used: it is a link");
+        cr_assert_eq(number_at(run.json, "score"), 6);
+    }
+    write_scratch("work/src/add.c", answer("cpu/add.c"));
+    write_scratch("work/relu.c", starter("cpu/relu.c"));
+    assert_score(GRADE("two", scratch("work"), "--json"), 4);
 }
 
 Test(submission, says_which_of_several_files_it_chose)
@@ -138,6 +153,9 @@ Test(submission, reads_each_kind_of_archive_unless_it_is_cut_short)
 
 Test(submission, knows_each_name_that_canvas_gives)
 {
+    cr_assert_eq(rename(packed("a.tar.xz"), scratch("lee_51_77_a.tar-1.xz")), 0);
+    assert_score(GRADE("one", scratch("lee_51_77_a.tar-1.xz"), "--json"), 2);
+
     // Without its opening comment, a file is known by its name alone.
     const char *bare = strstr(answer("cpu/add.c"), "#include");
     const char *names[] = {"add-3f2504e0-4f89-41d3-9a0c-0305e82c3301.c", "anon_Xk3p9_77_add-2.c",
