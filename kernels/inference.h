@@ -22,6 +22,7 @@ typedef enum {
     MAP_TRUNCATE,
     MAP_SQRT,
     MAP_EXP,
+    MAP_LOG,
     MAP_ERF,
     MAP_TANH,
     MAP_SIGMOID,
@@ -54,6 +55,8 @@ typedef struct {
 struct InferenceKernels {
     // `map` is in host memory.
     void (*map)(float *y, const float *a, const float *b, const Map *map);
+    // Folds each row of x into one value of y, by MAP_ADD or MAP_MAX.
+    void (*reduce)(float *y, const float *x, Operation operation, int rows, int cols);
     // A convolution of each channel by itself; w is kernel_height × kernel_width × channels.
     void (*depthwise)(float *y, const float *x, const float *w, const float *bias, Window window,
                       Bounds bounds);
@@ -116,6 +119,8 @@ static inline GS_HOST_DEVICE float operated(Operation operation, float a, float 
         return sqrtf(a);
     case MAP_EXP:
         return expf(a);
+    case MAP_LOG:
+        return logf(a);
     case MAP_ERF:
         return erff(a);
     case MAP_TANH:
@@ -125,6 +130,14 @@ static inline GS_HOST_DEVICE float operated(Operation operation, float a, float 
     default:
         return a;
     }
+}
+
+static inline GS_HOST_DEVICE float reduced(Operation operation, const float *x, int n)
+{
+    double result = x[0];
+    for (int i = 1; i < n; i++)
+        result = operation == MAP_ADD ? result + x[i] : operated(operation, (float)result, x[i]);
+    return (float)result;
 }
 
 // The number of elements along the first `rank` axes, and where one of them lies.

@@ -5,8 +5,6 @@
 #include "device.h"
 #include "shuffle.h"
 
-#include <math.h>
-
 // The first place of the largest value.
 static inline GS_HOST_DEVICE int argmax_of(const float *x, int n)
 {
@@ -15,17 +13,6 @@ static inline GS_HOST_DEVICE int argmax_of(const float *x, int n)
         if (x[i] > x[best])
             best = i;
     return best;
-}
-
-static inline GS_HOST_DEVICE void log_softmax_of(float *y, const float *x, int n)
-{
-    float top = x[argmax_of(x, n)];
-    double sum = 0;
-    for (int i = 0; i < n; i++)
-        sum += expf(x[i] - top);
-    float log_sum = logf((float)sum);
-    for (int i = 0; i < n; i++)
-        y[i] = x[i] - top - log_sum;
 }
 
 // How many scores come before the true class's: larger ones, and equal ones that stand earlier.

@@ -4,6 +4,7 @@
 #include "kernels/cpu/vector.h"
 
 #include <glib.h>
+#include <math.h>
 
 enum { VECTOR_FLOATS = 16 };
 

@@ -1,13 +1,18 @@
 // The ops that are given: they run on the device's own kernels, whatever the op set.
 #include "tape.h"
 
+#include "kernels/softmax.h"
+
 Tensor *gs_log_softmax(Tape *tape, Tensor *logits)
 {
     static const Op op = {"log_softmax", .backward = NULL};
     Tensor *y = logits ? gs_tape_record(tape, &op, logits->shape, logits, NULL) : NULL;
-    if (!y)
+    float *scratch =
+        y ? gs_arena_take(&tape->values, sizeof(float) * SOFTMAX_SCRATCH * rows_of(y)) : NULL;
+    if (!scratch)
         return NULL;
-    gs_kernels(y->model->device)->log_softmax(y->data, logits->data, rows_of(y), cols_of(y));
+    log_softmax_on(gs_kernels(y->model->device), y->data, logits->data, scratch, rows_of(y),
+                   cols_of(y));
     return gs_device_ok(y->model->device, op.name) ? y : NULL;
 }
 

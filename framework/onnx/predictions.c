@@ -1,6 +1,8 @@
 // Running a classifier on images, a batch of the model's own size at a time.
 #include "classifier.h"
 
+#include "kernels/softmax.h"
+
 // One of the three is set.
 typedef struct {
     const char *const *paths;
@@ -69,7 +71,7 @@ static bool interpret(const Classifier *classifier, Predictions *found, int imag
         return gs_fail("the model's scores for image %d are NaN or infinite%s", image + 1,
                        classifier->info.precision == GS_FP16 ? ": FP16 may be too narrow for it"
                                                              : "");
-    gs_cpu_kernels.log_softmax(probabilities, scores, 1, classes);
+    log_softmax_on(&gs_cpu_kernels, probabilities, scores, (float[SOFTMAX_SCRATCH]){0}, 1, classes);
     g_autofree int *order = g_new(int, classes);
     for (int i = 0; i < classes; i++) {
         // A model with a single score tells one class from its absence.

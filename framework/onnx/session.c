@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "kernels/softmax.h"
 #include "layer.h"
 #include "opset/replay.h"
 
@@ -125,6 +126,9 @@ static bool prepare(Session *session, const Program *program, Precision precisio
              !prepare_layer(session, task, from, is_spared ? GS_FP32 : precision, calibration)))
             return false;
         scratch_bytes = MAX(scratch_bytes, task->layer.packed.scratch_bytes);
+        if (task->action == DO_LOG_SOFTMAX)
+            scratch_bytes =
+                MAX(scratch_bytes, sizeof(float) * SOFTMAX_SCRATCH * task->dims.sides[0]);
     }
     session->input_bytes = sizeof(float) * size_of(program->input->dims);
     session->output_bytes = sizeof(float) * size_of(program->output->dims);
@@ -182,7 +186,7 @@ static bool run_task(const Session *session, const Task *task)
         kernels->average(task->y, task->a, sides[0], sides[1], sides[2]);
         break;
     case DO_LOG_SOFTMAX:
-        kernels->log_softmax(task->y, task->a, sides[0], sides[1]);
+        log_softmax_on(kernels, task->y, task->a, session->scratch, sides[0], sides[1]);
         break;
     }
     return gs_device_ok(backend->device, "running the model");

@@ -1,5 +1,6 @@
 #include "predictor.h"
 
+#include "kernels/softmax.h"
 #include "onnx/classifier.h"
 #include "onnx/session.h"
 
@@ -46,14 +47,13 @@ static Session *session_for(const Predictor *predictor, Backend *backend, int ro
     return session;
 }
 
-// Turns one row's scores into probabilities or values. Returns whether they are finite.
-static bool decode(double *outputs, const float *scores, const Schema *schema, float *scratch)
+// Turns one row's log-probabilities or scores into probabilities or values. Returns whether they
+// are finite.
+static bool decode(double *outputs, const float *scores, const Schema *schema)
 {
     bool has_classes = schema->labels.fields[0].categories, finite = true;
-    if (has_classes)
-        gs_cpu_kernels.log_softmax(scratch, scores, 1, schema->labels.width);
     for (int i = 0; i < schema->labels.width; i++) {
-        outputs[i] = has_classes ? exp((double)scratch[i]) : gs_schema_decode(schema, i, scores[i]);
+        outputs[i] = has_classes ? exp((double)scores[i]) : gs_schema_decode(schema, i, scores[i]);
         finite &= isfinite(outputs[i]) != 0;
     }
     return finite;
@@ -67,16 +67,20 @@ static bool predict_rows(double *outputs, const float *features, const Predictor
     g_autoptr(Session) session = session_for(predictor, backend, batch);
     if (!session)
         return false;
-    g_autofree float *scores = g_new(float, (batch + 1) * width);
+    bool has_classes = predictor->schema->labels.fields[0].categories;
+    g_autofree float *scores = g_new(float, batch *width), *logs = g_new(float, batch *width);
+    g_autofree float *scratch = g_new(float, SOFTMAX_SCRATCH *batch);
+    const float *results = has_classes ? logs : scores;
     for (int row = 0, first = -batch; row < rows; row++) {
         if (row == first + batch) {
             // The last batch overlaps the one before it, so that all have one size.
             first = MIN(row, rows - batch);
             if (!gs_session_run(session, scores, features + first * inputs, NULL))
                 return false;
+            if (has_classes)
+                log_softmax_on(&gs_cpu_kernels, logs, scores, scratch, batch, (int)width);
         }
-        if (!decode(outputs + row * width, scores + (row - first) * width, predictor->schema,
-                    scores + batch * width))
+        if (!decode(outputs + row * width, results + (row - first) * width, predictor->schema))
             return gs_fail("the prediction for line %d overflows: its values lie too far from the "
                            "training rows",
                            gs_table_line(table, row));

@@ -9,6 +9,7 @@
 #include "team.h"
 #include "vector.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,12 +118,6 @@ VECTORISED static void descend(float *w, const float *dw, float rate, int n)
         w[i] -= rate * dw[i];
 }
 
-static void log_softmax(float *y, const float *x, int rows, int cols)
-{
-    for (int row = 0; row < rows; row++)
-        log_softmax_of(y + row * cols, x + row * cols, cols);
-}
-
 static void argmax(float *index, const float *x, int rows, int cols)
 {
     for (int row = 0; row < rows; row++)
@@ -196,7 +191,6 @@ const Kernels gs_cpu_kernels = {
     .vendor_mm = vendor_mm,
     .accumulate = accumulate,
     .descend = descend,
-    .log_softmax = log_softmax,
     .argmax = argmax,
     .average = average,
     .average_backward = average_backward,

@@ -72,6 +72,12 @@ static void map_all(float *y, const float *a, const float *b, const Map *map)
                  &(Mapping){y, a, b, map});
 }
 
+static void reduce(float *y, const float *x, Operation operation, int rows, int cols)
+{
+    for (int row = 0; row < rows; row++)
+        y[row] = reduced(operation, x + row * cols, cols);
+}
+
 typedef struct {
     float *y;
     const float *x, *w, *bias;
@@ -178,6 +184,7 @@ static int largest_weight(void)
 
 const InferenceKernels gs_cpu_inference = {
     .map = map_all,
+    .reduce = reduce,
     .depthwise = depthwise,
     .widen = widen,
     .quantize = quantize,

@@ -27,18 +27,6 @@ static void descend(float *w, const float *dw, float rate, int n)
     descend_kernel<<<blocks_for(n), THREADS>>>(w, dw, rate, n);
 }
 
-static __global__ void log_softmax_kernel(float *y, const float *x, unsigned rows, int cols)
-{
-    unsigned row = thread_index();
-    if (row < rows)
-        log_softmax_of(y + row * cols, x + row * cols, cols);
-}
-
-static void log_softmax(float *y, const float *x, int rows, int cols)
-{
-    log_softmax_kernel<<<blocks_for(rows), THREADS>>>(y, x, rows, cols);
-}
-
 static __global__ void argmax_kernel(float *index, const float *x, unsigned rows, int cols)
 {
     unsigned row = thread_index();
@@ -164,7 +152,6 @@ void add_given_kernels(Kernels *kernels)
 {
     kernels->accumulate = accumulate;
     kernels->descend = descend;
-    kernels->log_softmax = log_softmax;
     kernels->argmax = argmax;
     kernels->average = average;
     kernels->average_backward = average_backward;

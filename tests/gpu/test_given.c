@@ -1,4 +1,5 @@
 // Each kernel of kernels/device.h, beside its definition. The sizes end in the middle of a block.
+#include "kernels/softmax.h"
 #include "rig.h"
 
 #include "kernels/augment.h"
@@ -122,7 +123,7 @@ static void scores_rows(void)
     float *scores = PLACED(x, ROWS * COLS), *y = unwritten(ROWS * COLS);
     float *best = unwritten(ROWS);
     Tally *tally = PLACED((&(Tally){1, 2, 3, 4}), 1);
-    kernels->log_softmax(y, scores, ROWS, COLS);
+    log_softmax_on(kernels, y, scores, unwritten(SOFTMAX_SCRATCH * ROWS), ROWS, COLS);
     kernels->argmax(best, scores, ROWS, COLS);
     kernels->tally_loss(tally, PLACED(&(float){0.5F}, 1), ROWS);
     kernels->tally_correct(tally, scores, PLACED(labels, ROWS * COLS), ROWS, COLS);

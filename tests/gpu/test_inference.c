@@ -6,21 +6,14 @@
 static double defined(Operation operation, double a, double b)
 {
     const double results[] = {
-        [MAP_ADD] = a + b,
-        [MAP_SUBTRACT] = a - b,
-        [MAP_MULTIPLY] = a * b,
-        [MAP_DIVIDE] = a / b,
-        [MAP_POWER] = pow(a, b),
-        [MAP_MAX] = fmax(a, b),
-        [MAP_MIN] = fmin(a, b),
-        [MAP_LEAK] = fmax(a, 0) + b * fmin(a, 0),
-        [MAP_COPY] = a,
-        [MAP_TRUNCATE] = trunc(a),
-        [MAP_SQRT] = sqrt(a),
-        [MAP_EXP] = exp(a),
-        [MAP_ERF] = erf(a),
-        [MAP_TANH] = tanh(a),
-        [MAP_SIGMOID] = 0.5 + tanh(a / 2) / 2,
+        [MAP_ADD] = a + b,       [MAP_SUBTRACT] = a - b,
+        [MAP_MULTIPLY] = a * b,  [MAP_DIVIDE] = a / b,
+        [MAP_POWER] = pow(a, b), [MAP_MAX] = fmax(a, b),
+        [MAP_MIN] = fmin(a, b),  [MAP_LEAK] = fmax(a, 0) + b * fmin(a, 0),
+        [MAP_COPY] = a,          [MAP_TRUNCATE] = trunc(a),
+        [MAP_SQRT] = sqrt(a),    [MAP_EXP] = exp(a),
+        [MAP_LOG] = log(a),      [MAP_ERF] = erf(a),
+        [MAP_TANH] = tanh(a),    [MAP_SIGMOID] = 0.5 + tanh(a / 2) / 2,
     };
     return results[operation];
 }
@@ -31,7 +24,9 @@ static void maps_by_steps(void)
     enum { N = 3 * 7 * 19 };
     for (Operation operation = MAP_ADD; operation <= MAP_SIGMOID; operation++) {
         float *a = random_values(N, 3), *b = random_values(19, 2), *y = unwritten(N);
-        for (int i = 0; i < N && (operation == MAP_POWER || operation == MAP_SQRT); i++)
+        for (int i = 0;
+             i < N && (operation == MAP_POWER || operation == MAP_SQRT || operation == MAP_LOG);
+             i++)
             a[i] = fabsf(a[i]);
         Map map = {operation, 3, {3, 7, 19}, {133, 19, 1}, {133, 1, 7}, {0, 0, 1}};
         kernels->inference->map(y, PLACED(a, N), PLACED(b, 19), &map);
