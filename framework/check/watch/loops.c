@@ -73,7 +73,7 @@ static bool first_chunk(Loop loop, Index *from, Index *to)
 #define NEXT(name) \
     HOOK(bool, GOMP_loop_##name##_next, Index *from, Index *to) { return next_chunk(from, to); } \
     ALIAS(GOMP_loop_ull_##name##_next, GOMP_loop_##name##_next);
-// CHUNK is the parameter that gives a chunk's size, if the schedule has one.
+// NOLINTBEGIN(bugprone-macro-parentheses): CHUNK declares a chunk's size, if the schedule has one
 #define SCHEDULE(name, is_ordered, size, CHUNK) \
     HOOK(bool, GOMP_loop_##name##_start, long start, long end, long step, CHUNK Index *from, Index *to) \
     { return first_chunk(signed_loop(start, end, step, size, is_ordered), from, to); } \
@@ -82,6 +82,7 @@ static bool first_chunk(Loop loop, Index *from, Index *to)
     HOOK(void, GOMP_parallel_loop_##name, void (*work)(void *), void *data, unsigned threads, long start, long end, long step, CHUNK unsigned flags) \
     { (void)flags; Loop loop = signed_loop(start, end, step, size, is_ordered); gs_parallel(work, data, threads, &loop); } \
     NEXT(name)
+// NOLINTEND(bugprone-macro-parentheses)
 #define GIVEN long chunk,
 SCHEDULE(static, false, chunk, GIVEN)
 SCHEDULE(dynamic, false, chunk, GIVEN)

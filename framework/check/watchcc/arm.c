@@ -40,6 +40,18 @@ int multiplications(const char *mnemonic, const char *operands)
     return matches(operands, "^\\s*v\\d+\\.2[sd]") ? 2 : 1;
 }
 
+// A multiplication reads only registers here.
+bool repeats_factor(GPtrArray *factors, const char *mnemonic, const char *operands)
+{
+    (void)factors, (void)mnemonic, (void)operands;
+    return false;
+}
+
+bool moves_frame_pointer(const char *line)
+{
+    return matches(line, "^[a-z]+\t[xw]29,(?!.*\\bsp\\b)") || matches(line, "\\[x29.*\\](!|,)");
+}
+
 bool is_branch(const char *mnemonic)
 {
     return matches(mnemonic, "^(b\\.?(eq|ne|cs|cc|hs|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)|[ct]bn?z)$");

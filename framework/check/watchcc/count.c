@@ -6,6 +6,7 @@ typedef struct {
     GString *assembly;
     GArray *runs; // Of Work.
     bool in_run;
+    GPtrArray *factors;
 } Counter;
 
 bool matches(const char *text, const char *pattern)
@@ -31,13 +32,15 @@ static void add_instruction(Counter *counter, const char *text)
         g_autofree char *label = g_strdup_printf(".Lrun%u", counter->runs->len);
         append_increment(counter->assembly, label);
         g_array_set_size(counter->runs, counter->runs->len + 1);
+        g_ptr_array_set_size(counter->factors, 0);
     }
     g_autofree char *mnemonic = g_strndup(text, strcspn(text, " \t"));
     const char *operands = text + strlen(mnemonic);
     int lanes = multiplications(mnemonic, operands);
     Work *run = &g_array_index(counter->runs, Work, counter->runs->len - 1);
     run->instructions++;
-    run->floats_moved += floats_moved(mnemonic, operands);
+    if (!repeats_factor(counter->factors, mnemonic, operands))
+        run->floats_moved += floats_moved(mnemonic, operands);
     run->multiplications += lanes;
     run->multiply_instructions += lanes > 0;
     append_instruction(counter->assembly, mnemonic, operands);
@@ -60,7 +63,8 @@ static void append_list(GString *assembly, const GArray *runs)
 void append_counted(GString *assembly, char **lines)
 {
     g_autoptr(GArray) runs = g_array_new(FALSE, TRUE, sizeof(Work));
-    Counter counter = {assembly, runs, false};
+    g_autoptr(GPtrArray) factors = g_ptr_array_new_with_free_func(g_free);
+    Counter counter = {assembly, runs, false, factors};
     for (; *lines; lines++) {
         const char *text = *lines + strspn(*lines, " \t");
         if (is_target(*lines)) {

@@ -15,8 +15,10 @@ enum { MODE = 1, GCC, SOURCE, RUNTIME, FLAGS };
 // A thread-local variable must be reached by a call, which the runtime answers for each thread.
 #ifdef __aarch64__
 #define MACHINE_FLAGS "-mtls-dialect=trad -mbranch-protection=none -mno-outline-atomics "
+#define FRAME_POINTER "x29"
 #else
 #define MACHINE_FLAGS "-mtls-dialect=gnu -fcf-protection=none "
+#define FRAME_POINTER "rbp"
 #endif
 
 static const char *flags_for(const char *mode)
@@ -28,7 +30,7 @@ static const char *flags_for(const char *mode)
     if (strcmp(mode, "counts") == 0)
         return COMMON_FLAGS
             "-O3 -g1 -fno-jump-tables -fno-omit-frame-pointer -fno-loop-unroll-and-jam "
-            "-fno-loop-interchange";
+            "-fno-loop-interchange -ffixed-" FRAME_POINTER;
     return COMMON_FLAGS
         "-O0 -fsanitize=bounds,kernel-address -fsanitize-undefined-trap-on-error "
         "--param=asan-stack=1 --param=asan-globals=1 --param=asan-instrument-allocas=1 "

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *source;
+    bool is_counted;
     long source_number, line; // The assembly gives each file a number.
     bool in_assembly, in_intrinsic, in_code;
 } Place;
@@ -64,6 +65,8 @@ static char *refusal_of(const Place *place, const char *text, GRegex *names)
         return g_strdup("asm is refused: the checks cannot see into it. Use C, or intrinsics");
     if (place->in_code && *text == '.' && has_content(text))
         return g_strdup("section is refused: it puts data among the code");
+    if (place->is_counted && moves_frame_pointer(text))
+        return g_strdup("register is refused: the frame pointer is not for a variable");
     g_autoptr(GMatchInfo) match = NULL;
     if (!strchr(text, '"') && g_regex_match(names, text, 0, &match))
         return g_match_info_expand_references(
@@ -80,7 +83,7 @@ bool screen_assembly(char **lines, const char *source, bool is_counted)
     g_autoptr(GRegex) names = g_regex_new(is_counted ? "\\b(" RUNTIME_NAMES "|" CODE_MAKERS ")"
                                                      : "\\b(" RUNTIME_NAMES ")",
                                           G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    Place place = {.source = source, .source_number = -1, .line = 1};
+    Place place = {.source = source, .is_counted = is_counted, .source_number = -1, .line = 1};
     for (; *lines; lines++) {
         const char *text = *lines + strspn(*lines, " \t");
         follow(&place, text);

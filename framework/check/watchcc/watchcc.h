@@ -26,8 +26,15 @@ bool matches(const char *text, const char *pattern);
 // so that the total depends little on how many registers the machine has.
 int floats_moved(const char *mnemonic, const char *operands);
 
+// True if a multiplication reads a factor again that an earlier one of its run has read. gcc may
+// do that where it could have used a register. `factors` starts each run empty, and holds strings.
+bool repeats_factor(GPtrArray *factors, const char *mnemonic, const char *operands);
+
 // One for each lane.
 int multiplications(const char *mnemonic, const char *operands);
+
+// True if the line points the frame pointer at anything but a frame.
+bool moves_frame_pointer(const char *line);
 
 bool is_branch(const char *mnemonic);
 

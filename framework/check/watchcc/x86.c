@@ -36,6 +36,32 @@ int multiplications(const char *mnemonic, const char *operands)
     return g_str_has_suffix(mnemonic, "pd") ? widest_register(operands) / 2 : 1;
 }
 
+// A factor's address is in the first operand, and changes with the registers that it names.
+bool repeats_factor(GPtrArray *factors, const char *mnemonic, const char *operands)
+{
+    const char *end = strchr(operands, ')'), *written = strrchr(operands, '%');
+    if (end && multiplications(mnemonic, operands)) {
+        char *factor = g_strndup(operands, end - operands);
+        bool is_known = g_ptr_array_find_with_equal_func(factors, factor, g_str_equal, NULL);
+        g_ptr_array_add(factors, factor);
+        return is_known;
+    }
+    if (!written || !matches(written, "^%[re]\\w+$") || matches(mnemonic, "^(cmp|test)"))
+        return false;
+    // %eax is part of %rax, and %r8d of %r8.
+    g_autofree char *name = g_strdup_printf("%%r%.*s", written[3] == 'd' ? 1 : 2, written + 2);
+    for (guint i = factors->len; i-- > 0;)
+        if (strstr(factors->pdata[i], name))
+            g_ptr_array_remove_index_fast(factors, i);
+    return false;
+}
+
+bool moves_frame_pointer(const char *line)
+{
+    return matches(line, "^(?!movq\t%rsp|cmp|test)[a-z].*[ \t]%[re]bp$") &&
+           !matches(line, "^(push|pop)");
+}
+
 bool is_branch(const char *mnemonic)
 {
     return *mnemonic == 'j';
