@@ -4,22 +4,27 @@
 
 #include <time.h>
 
-// None has both day and month as numbers before the year: 01/02/2027 is two different days.
-static const char *const FORMATS[] = {
-    "%Y-%m-%d %H:%M",         "%Y-%m-%d %I:%M %p",       "%Y-%m-%dT%H:%M",
-    "%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M",
-};
+static const char *const DAYS[] = {"%Y-%m-%d",      "%Y/%m/%d", "%d.%m.%Y",  "%d/%m/%Y",
+                                   "%m/%d/%Y",      "%d %B %Y", "%B %d, %Y", "%A, %d %B %Y",
+                                   "%A, %B %d, %Y", NULL};
+static const char *const HOURS[] = {"%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p", NULL};
 
-static GDateTime *read_to_the_second(const char *text, GTimeZone *zone)
+static GDateTime *read_as(const char *text, const char *day, GTimeZone *zone)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
-        struct tm parts = {0};
-        const char *end = strptime(text, FORMATS[i], &parts);
-        if (end && !*end && parts.tm_year >= 0)
+    struct tm parts = {0};
+    const char *rest = strptime(text, day, &parts);
+    for (const char *const *hour = HOURS; rest && parts.tm_year >= 0 && *hour; hour++) {
+        const char *end = strptime(rest + strspn(rest, ", T"), *hour, &parts);
+        if (end && !*end)
             return g_date_time_new(zone, 1900 + parts.tm_year, 1 + parts.tm_mon, parts.tm_mday,
                                    parts.tm_hour, parts.tm_min, 0);
     }
-    // Git and Gradescope put a space before the offset.
+    return NULL;
+}
+
+// Git and Gradescope put a space before the offset.
+static GDateTime *read_iso(const char *text, GTimeZone *zone)
+{
     g_autoptr(GRegex) gap = g_regex_new(" (?=Z\\z|[-+]\\d\\d:?\\d\\d\\z)", G_REGEX_RAW, 0, NULL);
     g_autofree char *closed = g_regex_replace_literal(gap, text, -1, 0, "", 0, NULL);
     return g_date_time_new_from_iso8601(closed, zone);
@@ -27,7 +32,19 @@ static GDateTime *read_to_the_second(const char *text, GTimeZone *zone)
 
 GDateTime *gs_moment_read(const char *text, GTimeZone *zone)
 {
-    g_autoptr(GDateTime) exact = read_to_the_second(text, zone);
+    g_autoptr(GDateTime) exact = NULL;
+    for (const char *const *day = DAYS; *day; day++) {
+        g_autoptr(GDateTime) reading = read_as(text, *day, zone);
+        if (exact && reading && !g_date_time_equal(exact, reading)) {
+            gs_fail("'%s' could have its day or its month first: write it as 2027-01-15 23:59",
+                    text);
+            return NULL;
+        }
+        if (!exact)
+            exact = g_steal_pointer(&reading);
+    }
+    if (!exact)
+        exact = read_iso(text, zone);
     if (!exact) {
         gs_fail("'%s' is not a date and time such as 2027-01-15 23:59", text);
         return NULL;

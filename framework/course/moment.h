@@ -4,9 +4,10 @@
 
 #include <glib.h>
 
-// Reads "2027-01-15 23:59", any ISO 8601 time, or an English Moodle's "Friday, 15 January 2027,
-// 11:59 PM". The result is in `zone`, which is also that of a text with no offset. Seconds are
-// dropped, as Moodle drops them. Returns NULL after gs_fail.
+// Reads any ISO 8601 time, an English Moodle's "Friday, 15 January 2027, 11:59 PM", or what a
+// spreadsheet saves, unless that could be either of two days. The result is in `zone`, which is
+// also that of a text with no offset. Seconds are dropped, as Moodle drops them. Returns NULL after
+// gs_fail.
 GDateTime *gs_moment_read(const char *text, GTimeZone *zone);
 
 // Sets `moment`, which it owns, to `other` if that is later. Either may be NULL.

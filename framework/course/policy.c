@@ -56,8 +56,7 @@ static bool read_zone(const char *text, Policy *policy)
 // A day alone means its end.
 static GDateTime *read_deadline(const char *text, GTimeZone *zone)
 {
-    bool is_day = g_regex_match_simple("^\\d{4}-\\d+-\\d+\\z", text, G_REGEX_RAW, 0);
-    g_autofree char *whole = g_strconcat(text, is_day ? " 23:59" : "", NULL);
+    g_autofree char *whole = g_strconcat(text, strchr(text, ':') ? "" : " 23:59", NULL);
     return gs_moment_read(whole, zone);
 }
 
@@ -95,7 +94,7 @@ static bool read_extensions(const GPtrArray *pairs, Policy *policy)
         const char *student = pairs->pdata[i];
         GDateTime *until = read_extension(pairs->pdata[i + 1], policy);
         if (!until)
-            return gs_fail("the extension of %s: %s, nor a length such as 2 days", student,
+            return gs_fail("the extension of %s is no length, such as 2 days, and %s", student,
                            gs_error());
         g_array_append_vals(policy->extensions, &(Extension){g_strdup(student), until}, 1);
         if (g_date_time_compare(until, policy->due) < 0)

@@ -6,9 +6,11 @@
 
 static const GRegexCompileFlags BY_LINES = G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS;
 
-// "## Question 1.2 (3 points)", and what a student may make of it, as "Q1.2:" or "## 1.2".
-static const char HEADING[] = "^(?:[#* \\t]*Q(?:uestion)? *|#+ *)(\\d+\\.\\d+)"
-                              "(?:[.:)* ]*\\([\\d.]+ points?\\))?[.:)*]*";
+// "## Question 1.2 (3 points)", and what a student may make of it, as "Q1.2:" or "## 1.2". A
+// sentence that begins "Question 1.2 shows" is none.
+static const char HEADING[] = "^(?:#+[* ]*(?:Q(?:uestion)? *)?|"
+                              "[* \\t]*Q(?:uestion)? *(?=\\d+\\.\\d+[ \\t]*(?:[.:()*]|$)))"
+                              "(\\d+\\.\\d+)(?:[.:)* ]*\\([\\d.]+ points?\\))?[.:)*]*";
 
 // The text of a numbered item, from the line that `start` matches on.
 static char *read_item(const char *path, const char *start, int number)
@@ -84,8 +86,10 @@ static char *without_question(const char *section, const char *question)
 char *gs_question_answer_in(const Course *course, const Question *question, const char *file_text)
 {
     g_autoptr(GRegex) heading = g_regex_new(HEADING, BY_LINES, 0, NULL);
+    g_autoptr(GString) text = g_string_new(file_text);
+    g_string_replace(text, "\u00a0", " ", 0);
     // The pieces are what precedes the first heading, and then each one's number and section.
-    g_auto(GStrv) pieces = g_regex_split(heading, file_text, 0);
+    g_auto(GStrv) pieces = g_regex_split(heading, text->str, 0);
     g_autoptr(GString) sections = NULL;
     for (guint i = 1, count = g_strv_length(pieces); i < count; i += 2) {
         if (strcmp(pieces[i], question->name) != 0)

@@ -105,9 +105,10 @@ Test(manifest, an_assignment_inherits_the_courses_policy)
     cr_assert_eq(
         g_date_time_difference(g_array_index(first->extensions, Extension, 0).until, first->due),
         47 * G_TIME_SPAN_HOUR);
-    const char *times[] = {"2027-03-27T11:00:59Z", "2027-03-27 12:01",
-                           "Sunday, 28 March 2027, 12:00 PM", "2027-03-28 10:01:00 +0000"};
-    const int days[] = {0, 1, 1, 2};
+    const char *times[] = {
+        "2027-03-27T11:00:59Z",      "2027-03-27 12:01",      "Sunday, 28 March 2027, 12:00 PM",
+        "2027-03-28 10:01:00 +0000", "3/27/2027 12:01:00 PM", "27.03.2027 12:00"};
+    const int days[] = {0, 1, 1, 2, 1, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
         g_autoptr(GDateTime) time = gs_moment_read(times[i], first->zone);
         cr_assert_eq(gs_policy_days_late(first, first->due, time), days[i], "%s", times[i]);
@@ -121,10 +122,10 @@ Test(manifest, names_each_mistake_of_policy)
         {"Europe/Berlin", "EST", "time_zone is 'EST'"},
         {"Europe/Berlin", "Europe/Berln", "time_zone is 'Europe/Berln'"},
         {"12.5%", "0.1", "late_penalty is '0.1'"},
-        {"2027-03-27", "03/04/2027", "assignment one: '03/04/2027 12:00' is not a date"},
+        {"2027-03-27", "03/04/2027", "assignment one: '03/04/2027 12:00' could have its day or"},
         {"2027-03-27", "2027-02-30", "is not a date"},
         {"2 days", "2027-03-01", "ends before the due date"},
-        {"2 days", "2", "nor a length such as 2 days"},
+        {"2 days", "2", "is no length, such as 2 days"},
         {"a: 2 days", "a: 1 day, a: 2 days", "there is a second 'a'"},
         {"slip_days: 1", "slip_days: 4", "allows 4 slip days"},
         {"weight: 3, ", "", "give a weight to every assignment"},

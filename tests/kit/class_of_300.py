@@ -78,7 +78,8 @@ def add_student(download: zipfile.ZipFile, number: int) -> float:
             for name, text in files.items():
                 own.writestr(f"{folder}{name}.c", text.encode(encoding))
                 own.writestr(f"__MACOSX/._{name}.c", b"\0")
-            if number % 50 == 1:
+            # With an exercise lacking, a file that is too large to read would withhold the mark.
+            if number % 50 == 1 and all(mark for _, mark in made.values()):
                 own.writestr("padding.c", bytes(100 << 20))
         download.writestr(f"{prefix}work.zip", packed.getvalue())
     return round(sum(mark for _, mark in made.values()), 2)

@@ -49,8 +49,9 @@ Test(kept, an_override_keeps_its_share_when_the_points_change)
         cr_assert_str_eq(written("import.csv"), formatted(SHEET, "90"));
     }
     const char *cases[][2] = {
-        {"11,,24", "80"}, {"11,,3/4", "75"},  {"11,,33%", "33"},          {"11,,-3", "40"},
-        {"11,,,6", "70"}, {"11,,-100%", "0"}, {"11,cpu/add,,99%", "100"}, {"11,cpu/add,21", "70"}};
+        {"11,,24", "80"},   {"11,,3/4", "75"},          {"11,,1.5E+01", "50"},
+        {"11,,33%", "33"},  {"11,,-3", "40"},           {"11,,,6", "70"},
+        {"11,,-100%", "0"}, {"11,cpu/add,,99%", "100"}, {"11,cpu/add,21", "70"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         override(cases[i][0]);
         assert_imports("", cases[i][1]);

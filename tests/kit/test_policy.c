@@ -39,7 +39,7 @@ Test(policy, times_come_from_a_file_and_none_is_guessed)
 
     write_scratch("times.csv", "student,time\nann,03/04/2027 10:00\n");
     assert_contains(GRADEBOOK("in", "--times", "times.csv").err,
-                    "line 2: '03/04/2027 10:00' is not");
+                    "line 2: '03/04/2027 10:00' could have its day");
     set_one("extensions: {boo: 2 days}");
     assert_contains(GRADEBOOK("in").err, "extensions: there is no student 'boo'");
     set_one("groups: [[ann, bo], [bo, di]]");

@@ -8,7 +8,7 @@ Test(rosters, an_assistants_export_is_scaled_and_each_choice_is_printed)
     const char *sheet = "Student,ID,SIS Login ID,Section,One (77),Current Score\n"
                         ",,,,Manual Posting,\n"
                         "    Points Possible,,,,%s,(read only)\n"
-                        "\"Lee, Ann\",101,ann,1,%s,\n";
+                        "\"Lee, Ann\",101.0,ann,1,%s,\n";
     write_scratch("in/leeann_101_901_add.c", half_right());
     write_scratch("export.csv", formatted(sheet, "15.00", ""));
     assert_contains(WITH_ROSTER("--threads", "1").out,

@@ -51,7 +51,8 @@ Test(written, answers_are_gathered_marked_and_added_in)
     write_scratch("in/a_11_901_answers-one-1.md",
                   formatted("%sAbout <b>3</b>.\n> I quote.\n", starter));
     write_scratch("b/add.c", answer("cpu/add.c"));
-    write_scratch("b/my notes.txt", "Q1.1: Because.\r\nQ1.2: See the drawing.\r\n");
+    write_scratch("b/my notes.txt",
+                  "Q1.1: Because.\r\nQuestion 1.2 says why.\r\nQ1.2: See the drawing.\r\n");
     write_scratch("b/drawing.pdf", "%PDF-1.4");
     zip_of("b", "in/b_12_902_work.zip");
     write_scratch("export.csv", formatted(SHEET, "", ""));
@@ -61,7 +62,7 @@ Test(written, answers_are_gathered_marked_and_added_in)
     cr_assert_str_eq(written("import.csv"), formatted(SHEET, "", ""));
     assert_contains(written("answers.html"),
                     "<pre>\nAbout &lt;b&gt;3&lt;/b&gt;.\n&gt; I quote.</pre>");
-    assert_contains(written("answers.html"), "<pre>\nBecause.</pre>");
+    assert_contains(written("answers.html"), "<pre>\nBecause.\nQuestion 1.2 says why.</pre>");
     assert_contains(written("answers.html"), "<a href=\"papers/b_12/2.pdf\">");
     cr_assert_str_eq(written("papers/b_12/2.pdf"), "%PDF-1.4");
 

@@ -45,7 +45,7 @@ static void append_answer(GString *page, const Work *work, const Question *quest
         const Paper *paper = &g_array_index(work->papers, Paper, i);
         g_autofree char *name = paper_name(work, i), *label = gs_plain_text(paper->path);
         if (paper->bytes)
-            gs_page_add_link(page, name, gs_is_pdf_name(paper->path) ? label : "whole file");
+            gs_page_add_link(page, name, gs_is_pdf_name(paper->path) ? label : "[whole file]");
         else
             gs_append_markup(page, " %s could not be copied: open it in the download.", label);
     }

@@ -57,8 +57,8 @@ void gs_keep_entered_mark(Class *class, Student *student, bool replaces)
     bool was_ours = is_number && is_ours(history_of(class, student), entered);
     if (!*cell || (is_number && student->has_mark && is_same_mark(entered, ours)))
         return;
-    // Canvas marks a student who is excused with "EX".
-    if (g_ascii_strcasecmp(cell, "EX") == 0) {
+    // Canvas has "EX" for a student who is excused, and "N/A" for one who was not set the work.
+    if (g_ascii_strcasecmp(cell, "EX") == 0 || (!student->work && strcmp(cell, "N/A") == 0)) {
         student->is_excused = true;
         student->slip_days = 0;
         student->penalty = 0;

@@ -41,7 +41,8 @@ static bool has_name(const Class *class G_GNUC_UNUSED, const Student *student, c
 {
     g_autofree char *name = gs_name_squeezed(student->name, false);
     g_autofree char *other = gs_name_squeezed(word, false);
-    return strchr(word, ' ') && gs_names_agree(name, other);
+    bool has_words = strchr(word, ' ') || strstr(word, "\u00a0");
+    return has_words && gs_names_agree(name, other);
 }
 
 static bool is_in_group(const Class *class, const Student *student, const char *word)

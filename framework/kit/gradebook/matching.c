@@ -152,7 +152,7 @@ static bool match_by_evidence(Class *class)
     Roster *roster = &class->roster;
     if (roster->site != class->site && class->site == SITE_CANVAS)
         roster->id_column = gs_sheet_column(roster->sheet, "ID");
-    else if (roster->site != class->site)
+    else if (class->site == SITE_MOODLE && (roster->site != SITE_MOODLE || roster->id_column < 0))
         roster->id_column = gs_sheet_column(roster->sheet, "Identifier");
     g_autofree char *headings = gs_roster_headings(roster);
     if (roster->id_column < 0)

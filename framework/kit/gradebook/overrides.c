@@ -15,9 +15,9 @@ typedef struct {
 
 static bool read_amount(const char *text, Amount *amount)
 {
-    g_autoptr(GRegex) form =
-        g_regex_new("^'?(\\+|-|−)? *([\\d.,]+) *(?:(%)|(?:/|(?:out )?of) *([\\d.,]+))?\\z",
-                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) form = g_regex_new(
+        "^'?(\\+|-|−)? *([\\d.,]+(?:[eE][-+]?\\d+)?) *(?:(%)|(?:/|(?:out )?of) *([\\d.,]+))?\\z",
+        G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(form, text, 0, &match))
         return false;

@@ -48,7 +48,8 @@ static void find_site(Roster *roster, Site download)
         return;
     }
     roster->id_column = participant_column(sheet, download);
-    roster->site = roster->id_column >= 0 ? SITE_MOODLE : SITE_FOLDERS;
+    bool is_worksheet = roster->id_column >= 0 || gs_sheet_column(sheet, "Maximum grade") >= 0;
+    roster->site = is_worksheet ? SITE_MOODLE : SITE_FOLDERS;
 }
 
 static void find_names(Roster *roster)

@@ -42,7 +42,12 @@ static Field field_of(const Csv *csv, Cell cell)
         continue;
     while (cell.quoted && *end++ != '"')
         continue;
-    return (Field){g_strstrip(cell_text(cell)), start - csv->window, end - csv->window};
+    // pandas saves an id as 11.0 if its column has an empty cell, as Canvas's has.
+    char *text = g_strstrip(cell_text(cell));
+    size_t digits = strspn(text, "0123456789");
+    if (digits > 0 && strcmp(text + digits, ".0") == 0)
+        text[digits] = '\0';
+    return (Field){text, start - csv->window, end - csv->window};
 }
 
 // The rows from the header on, which is the first that is mostly filled and has that many
@@ -189,8 +194,8 @@ bool gs_sheet_number(const char *text, double *number)
 {
     g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
     *number = g_ascii_strtod(with_point, NULL);
-    return g_regex_match_simple("^([0-9]{0,6}\\.[0-9]+|[0-9]{1,12})\\z", with_point, G_REGEX_RAW,
-                                0);
+    return g_regex_match_simple("^([0-9]{0,6}\\.[0-9]+|[0-9]{1,12})([eE][-+]?0?[0-9])?\\z",
+                                with_point, G_REGEX_RAW, 0);
 }
 
 GString *gs_sheet_filled(const Sheet *sheet, int column, char *const *cells)

@@ -32,7 +32,7 @@ const char *gs_sheet_under(const Sheet *sheet, int row, const char *heading);
 // For a list with no header: puts an empty one in front, which is never written.
 void gs_sheet_lacks_header(Sheet *sheet);
 
-// Reads "12", "12.5" or "12,5".
+// Reads "12", "12.5", "12,5" or "1.25E+01".
 bool gs_sheet_number(const char *text, double *number);
 
 // The sheet's text with each of `cells`, one for each row or NULL, in that column, which may be a

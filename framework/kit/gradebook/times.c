@@ -22,6 +22,8 @@ static void read_status(Class *class, Student *student)
     if (student->work) {
         student->work->is_flagged_late |=
             g_regex_match_simple(" late( -|$)", status, G_REGEX_RAW, 0);
+        if (g_str_has_prefix(status, "Draft"))
+            gs_class_notice(class, LOOK, "%s: what was graded is a draft", student->key);
     } else if (g_str_has_prefix(status, "Submitted")) {
         student->has_work_elsewhere = true;
         gs_class_notice(class, LOOK, "%s: has submitted, but is not in this download",
@@ -52,7 +54,8 @@ static void read_worksheet(Class *class, Student *student, const char *usual_due
     if (work->rows->len == 0 || g_array_index(work->rows, int, 0) != student->row)
         return;
     g_autoptr(GDateTime) time = gs_moment_read(
-        gs_sheet_under(sheet, student->row, "Last modified (submission)"), policy_of(class)->zone);
+        gs_sheet_cell(sheet, student->row, gs_sheet_find(sheet, "^Last modified.*submission")),
+        policy_of(class)->zone);
     gs_moment_keep_later(&work->time, time);
 }
 
