@@ -80,6 +80,7 @@ Test(grade, a_fault_of_the_grader_is_no_mark)
     // A compiler that says who it is, and compiles nothing.
     const char *broken = write_scratch("tools/bin/cc", "#!/bin/sh\n[ \"$1\" = --version ]\n");
     RUN("chmod", "+x", broken);
+    RUN("cp", broken, scratch("tools/bin/gcc"));
     const char *work = write_scratch("add.c", answer("cpu/add.c"));
     g_setenv("PATH", formatted("%s:%s", scratch("tools/bin"), g_getenv("PATH")), TRUE);
     Finished run = GRADE("one", work, "--json");
