@@ -25,6 +25,15 @@ static const Rung *rung_named(const char *exercise)
     return NULL;
 }
 
+Goals gs_check_goals(const char *exercise)
+{
+    const TrainingTask *task = gs_training_task(exercise);
+    const Rung *rung = rung_named(exercise);
+    if (task)
+        return gs_task_goals(task);
+    return rung ? rung->goals : (Goals){0};
+}
+
 // Fills in what the name says. False if there is no such exercise.
 static bool identify(Job *job, const char *exercise)
 {
@@ -32,23 +41,14 @@ static bool identify(Job *job, const char *exercise)
     job->rung = rung_named(exercise);
     if (job->is_cuda || g_str_has_prefix(exercise, "cpu/"))
         job->op = gs_operator_named(job->rung ? "mm" : strchr(exercise, '/') + 1);
-    job->task = gs_training_task(exercise);
+    job->goals = job->options.goals ? *job->options.goals : gs_check_goals(exercise);
+    const TrainingTask *task = gs_training_task(exercise);
+    job->task = task ? gs_task_with_goals(task, &job->goals) : NULL;
     job->allowance.left = job->task      ? gs_task_seconds(job->task)
                           : job->rung    ? job->rung->seconds
                           : job->is_cuda ? CUDA_SECONDS
                                          : C_SECONDS;
     return job->op || job->task || strcmp(exercise, "engine/backprop") == 0;
-}
-
-bool gs_check_knows(const char *exercise)
-{
-    return identify(&(Job){0}, exercise);
-}
-
-double gs_check_seconds(const char *exercise)
-{
-    Job job = {0};
-    return identify(&job, exercise) ? job.allowance.left : 0;
 }
 
 static Job job_new(const char *source, const CheckOptions *options)
@@ -64,6 +64,7 @@ static Job job_new(const char *source, const CheckOptions *options)
 static void job_clear(Job *job)
 {
     gs_verdict_free(job->verdict);
+    g_free(job->task);
     g_free(job->text);
     g_free(job->trained);
     g_ptr_array_unref(job->exports);
@@ -71,6 +72,17 @@ static void job_clear(Job *job)
     g_ptr_array_unref(job->objects);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+
+bool gs_check_knows(const char *exercise)
+{
+    return gs_check_seconds(exercise) > 0;
+}
+
+double gs_check_seconds(const char *exercise)
+{
+    g_auto(Job) job = job_new(NULL, &(CheckOptions){0});
+    return identify(&job, exercise) ? job.allowance.left : 0;
+}
 
 static const Function *functions_of(const Job *job)
 {
@@ -225,7 +237,9 @@ static void fail_parts(const Job *job)
 Verdict *gs_check(const char *exercise, const char *source, const CheckOptions *options)
 {
     g_auto(Job) job = job_new(source, options);
-    if (!identify(&job, exercise)) {
+    bool is_known = identify(&job, exercise);
+    double allowed = job.allowance.left;
+    if (!is_known) {
         g_auto(Outcome) unknown = {.file = g_strdup(source)};
         gs_outcome_set(&unknown, "error", "The checker knows no exercise %s.", exercise);
         gs_verdict_add_finding(job.verdict, NULL, &unknown, 0);
@@ -235,7 +249,7 @@ Verdict *gs_check(const char *exercise, const char *source, const CheckOptions *
     } else {
         fail_parts(&job);
     }
-    job.verdict->cpu_seconds = gs_check_seconds(exercise) - job.allowance.left;
+    job.verdict->cpu_seconds = allowed - job.allowance.left;
     gs_blame_machine(job.verdict, source);
     gs_verdict_total(job.verdict);
     return g_steal_pointer(&job.verdict);

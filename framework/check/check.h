@@ -3,6 +3,8 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
+#include "goals.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,6 +20,7 @@ typedef struct {
     const char *device; // For cuda/ exercises: NULL or "sim", else "cuda" or "cuda:N".
     uint64_t seed;      // A right answer passes on every seed.
     bool nvcc;          // A cuda/ exercise must also compile with nvcc, where that is installed.
+    const Goals *goals; // From gs_check_goals, with any values; NULL for the usual ones.
 } CheckOptions;
 
 // What earns marks by itself: one function, or one speed mark.
@@ -59,6 +62,9 @@ bool gs_check_knows(const char *exercise);
 
 // The most CPU time that checking it may take, compiling included.
 double gs_check_seconds(const char *exercise);
+
+// Its usual goals. Most exercises have none: they only have to be right.
+Goals gs_check_goals(const char *exercise);
 
 // Compiles `source` and runs it in a separate process. There is always a verdict: a file that is
 // missing or does not compile fails, and a fault of the checker is a finding with CHECK_ERROR.

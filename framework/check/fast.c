@@ -4,9 +4,15 @@
 
 #include "definitions/definitions.h"
 
-// For each multiply-add. Any loop that keeps no sums in registers moves at least 2 floats, and a
-// tile of r × s sums moves (r + s) / rs.
-static const double MOST_FLOATS_AT_FIRST = 1.4, MOST_FLOATS = 0.8, MOST_INSTRUCTIONS = 2;
+// The goals by their places, each for one multiply-add. Any loop that keeps no sums in registers
+// moves at least 2 floats, and a tile of r × s sums moves (r + s) / rs.
+enum { FLOATS_AT_FIRST, FLOATS, INSTRUCTIONS };
+
+// What a step of the mark asks for.
+typedef struct {
+    double floats, instructions;
+    bool is_first;
+} Limits;
 
 // The floats in an average multiplication.
 static const double LEAST_LANES = 2;
@@ -31,6 +37,13 @@ typedef struct {
     double floats, instructions, multiplications, lanes;
 } Cost;
 
+static Limits limits_of(const Job *job, bool is_first)
+{
+    const Goal *goals = job->goals.each;
+    return (Limits){goals[is_first ? FLOATS_AT_FIRST : FLOATS].value, goals[INSTRUCTIONS].value,
+                    is_first};
+}
+
 static bool count(const Job *job, Runner *runner, Plan plan, Cost *cost, Outcome *outcome)
 {
     // No two products have the same numbers.
@@ -46,14 +59,14 @@ static bool count(const Job *job, Runner *runner, Plan plan, Cost *cost, Outcome
 }
 
 // Gives the outcome a cause, and a sentence for the first limit that the cost is over.
-static bool is_within(Cost cost, double most_floats, double slack, Outcome *outcome)
+static bool is_within(Cost cost, Limits limits, double slack, Outcome *outcome)
 {
-    bool needs_vectors = most_floats <= MOST_FLOATS;
-    if (!(cost.floats <= most_floats * slack))
+    bool needs_vectors = !limits.is_first;
+    if (!(cost.floats <= limits.floats * slack))
         gs_outcome_set(
             outcome, "no-register-reuse",
             "It loads or stores %.2f floats for each multiply-add; the %s needs %g at most.",
-            cost.floats, needs_vectors ? "next step" : "first step", most_floats);
+            cost.floats, needs_vectors ? "next step" : "first step", limits.floats);
     else if (cost.multiplications < LEAST_MULTIPLICATIONS)
         gs_outcome_set(outcome, "unwatched",
                        "Its own code multiplies only %.2f floats for each multiply-add of the "
@@ -63,11 +76,11 @@ static bool is_within(Cost cost, double most_floats, double slack, Outcome *outc
         gs_outcome_set(outcome, "too-slow",
                        "Its multiplications work on %.1f floats at a time; the next step needs %g.",
                        cost.lanes, LEAST_LANES);
-    else if (cost.instructions > MOST_INSTRUCTIONS * slack)
+    else if (cost.instructions > limits.instructions * slack)
         gs_outcome_set(
             outcome, "too-slow",
             "It runs %.1f instructions for each multiply-add; every step needs %g at most.",
-            cost.instructions, MOST_INSTRUCTIONS);
+            cost.instructions, limits.instructions);
     return !outcome->cause;
 }
 
@@ -96,21 +109,21 @@ static Plan drawn_plan(Random *random)
     return plan;
 }
 
-static bool is_general(Cost drawn, double most_floats, Outcome *outcome)
+static bool is_general(Cost drawn, Limits limits, Outcome *outcome)
 {
-    if (!is_within(drawn, most_floats, SLACK, outcome))
+    if (!is_within(drawn, limits, SLACK, outcome))
         advise(outcome, "some-shapes-only", drawn.plan,
                "It is fast on other sizes. Does the fast code serve every large product?");
     return !outcome->cause;
 }
 
-static bool has_tile(Cost even, Cost drawn, double most_floats, Outcome *outcome)
+static bool has_tile(Cost even, Cost drawn, Limits limits, Outcome *outcome)
 {
-    if (is_within(even, most_floats, 1, outcome))
-        return is_general(drawn, most_floats, outcome);
+    if (is_within(even, limits, 1, outcome))
+        return is_general(drawn, limits, outcome);
     const char *advice = "Does the tile hold Vectors, and is the loop over p free of tests?";
     if (outcome_is(outcome, "no-register-reuse"))
-        advice = most_floats > MOST_FLOATS
+        advice = limits.is_first
                      ? "Do the sums of a tile of c stay in a small local array of Vectors, of a "
                        "constant size, for the whole loop over p?"
                      : "Is each vector of b loaded once, into a local variable, and used for "
@@ -125,7 +138,7 @@ static bool has_packing(const Job *job, Runner *runner, Random *random, Outcome 
     for (size_t i = 0; i < G_N_ELEMENTS(AWKWARD); i++) {
         if (!count(job, runner, AWKWARD[i], &cost, outcome))
             return false;
-        if (!is_within(cost, MOST_FLOATS, 1, outcome)) {
+        if (!is_within(cost, limits_of(job, false), 1, outcome)) {
             advise(outcome, "no-packing", cost.plan,
                    "The tile is fast on even, row-major products. Would a packed panel of b let it "
                    "serve the rest?");
@@ -133,7 +146,7 @@ static bool has_packing(const Job *job, Runner *runner, Random *random, Outcome 
         }
     }
     return count(job, runner, drawn_plan(random), &cost, outcome) &&
-           is_general(cost, MOST_FLOATS, outcome);
+           is_general(cost, limits_of(job, false), outcome);
 }
 
 static int steps_climbed(Job *job, Outcome *outcome)
@@ -149,9 +162,9 @@ static int steps_climbed(Job *job, Outcome *outcome)
     job->verdict->note =
         g_strdup_printf("%.2f floats moved and %.2f instructions for each multiply-add",
                         even.floats, even.instructions);
-    if (!has_tile(even, drawn, MOST_FLOATS_AT_FIRST, outcome))
+    if (!has_tile(even, drawn, limits_of(job, true), outcome))
         return 0;
-    if (!has_tile(even, drawn, MOST_FLOATS, outcome))
+    if (!has_tile(even, drawn, limits_of(job, false), outcome))
         return 1;
     return has_packing(job, &runner, &random, outcome) ? STEPS : 2;
 }
@@ -167,4 +180,10 @@ static void measure(Job *job, Award awards[MAX_MARKS])
                        steps, STEPS, awards->outcome.message);
 }
 
-const Rung gs_fast_rung = {"cpu/mm_fast", {"speed"}, measure, false, 9};
+const Rung gs_fast_rung = {
+    .exercise = "cpu/mm_fast",
+    .marks = {"speed"},
+    .measure = measure,
+    .seconds = 9,
+    .goals = {{{"floats_at_first", 1.4}, {"floats", 0.8}, {"instructions", 2}}},
+};

@@ -14,10 +14,11 @@ struct Job {
     const char *source;
     CheckOptions options;
     Verdict *verdict;
-    const Operator *op;       // NULL for engine/backprop.
-    const Rung *rung;         // Or NULL.
-    const TrainingTask *task; // For train/, or NULL.
-    TrainingReply *trained;   // What that did on the CPU, for its short run on the simulator.
+    const Operator *op; // NULL for engine/backprop.
+    const Rung *rung;   // Or NULL.
+    TrainingTask *task; // For train/, or NULL.
+    Goals goals;
+    TrainingReply *trained; // What that did on the CPU, for its short run on the simulator.
     bool is_cuda;
     Allowance allowance;
 

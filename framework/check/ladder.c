@@ -9,16 +9,11 @@ typedef struct {
     double multiply_adds;
 } Measurement;
 
-// The highest costs that earn all of a speed mark, and half of it.
-typedef struct {
-    double whole, half;
-} Steps;
-
-static const Steps TILED_STEPS = {3.4, 3.9}, REGISTER_STEPS = {1.85, 2.3};
-
-// Floats loaded for each multiply-add. The naive kernel loads 2 from global memory. A tile of side
-// T loads 2/T from there and 2 from shared memory, and a patch of 2 × 1 brings that down to 1.5.
-static const double MOST_GLOBAL_LOADS = 0.6, MOST_LOADS = 1.8;
+// The goals of the two kernels, by their places. The costs are the highest that earn all of the
+// speed mark, and half of it. The loads are floats for each multiply-add: the naive kernel loads 2
+// from global memory, a tile of side T loads 2/T from there and 2 from shared memory, and a patch
+// of 2 × 1 brings that down to 1.5.
+enum { WHOLE_COST, HALF_COST, GLOBAL_LOADS, ALL_LOADS };
 
 // Tiles do not divide c, so a kernel that leaves the edges to the naive one is measured as that.
 // They nearly do, so little is paid for the padding.
@@ -88,22 +83,22 @@ static double shared_loads(const Measurement *m)
     return (double)m->counters.shared_bytes_loaded / sizeof(float) / m->multiply_adds;
 }
 
-static bool reuses_global_loads(const Measurement *m, Outcome *outcome)
+static bool reuses_global_loads(const Measurement *m, const Goal *goals, Outcome *outcome)
 {
-    if (global_loads(m) > MOST_GLOBAL_LOADS)
+    if (global_loads(m) > goals[GLOBAL_LOADS].value)
         gs_outcome_set(outcome, "no-reuse",
                        "It loads %.2g floats from global memory for each multiply-add; the mark "
                        "needs %g at most.\nWhich threads of a block want the same numbers, and "
                        "where could they share them?",
-                       global_loads(m), MOST_GLOBAL_LOADS);
+                       global_loads(m), goals[GLOBAL_LOADS].value);
     return !outcome->cause;
 }
 
 // What is loaded from global memory must go into shared memory, and come out more than once.
-static void judge_tiles(const Measurement *m, Outcome *outcome)
+static void judge_tiles(const Measurement *m, const Goal *goals, Outcome *outcome)
 {
     const GsSimCounters *n = &m->counters;
-    if (reuses_global_loads(m, outcome) &&
+    if (reuses_global_loads(m, goals, outcome) &&
         (4 * n->shared_bytes_stored < 3 * n->global_bytes_loaded ||
          2 * n->shared_bytes_loaded < 3 * n->shared_bytes_stored))
         gs_outcome_set(outcome, "no-tiles",
@@ -112,30 +107,31 @@ static void judge_tiles(const Measurement *m, Outcome *outcome)
                        "that each thread loads only a part of it?");
 }
 
-static void judge_patches(const Measurement *m, Outcome *outcome)
+static void judge_patches(const Measurement *m, const Goal *goals, Outcome *outcome)
 {
     double loads = global_loads(m) + shared_loads(m);
-    if (reuses_global_loads(m, outcome) && loads > MOST_LOADS)
+    if (reuses_global_loads(m, goals, outcome) && loads > goals[ALL_LOADS].value)
         gs_outcome_set(outcome, "no-register-reuse",
                        "It loads %.2g floats for each multiply-add; the mark needs %g at most.\n"
                        "If a thread makes several outputs, how often can it use a number that it "
                        "has loaded once?",
-                       loads, MOST_LOADS);
+                       loads, goals[ALL_LOADS].value);
 }
 
-static void judge_speed(const Cost *cost, Steps steps, Award *award)
+static void judge_speed(const Cost *cost, const Goal *goals, Award *award)
 {
-    if (cost->total <= steps.whole)
+    if (cost->total <= goals[WHOLE_COST].value)
         return;
-    award->credit = cost->total <= steps.half ? 0.5 : 0;
+    award->credit = cost->total <= goals[HALF_COST].value ? 0.5 : 0;
     gs_outcome_set(&award->outcome, "too-slow",
                    "Its cost is %.2f. The whole mark needs %g at most, and half of it %g.",
-                   cost->total, steps.whole, steps.half);
+                   cost->total, goals[WHOLE_COST].value, goals[HALF_COST].value);
     gs_cost_advise(cost, &award->outcome);
 }
 
-static void measure_kernel(Job *job, void (*judge_idea)(const Measurement *, Outcome *),
-                           Steps steps, Award awards[MAX_MARKS])
+static void measure_kernel(Job *job,
+                           void (*judge_idea)(const Measurement *, const Goal *, Outcome *),
+                           Award awards[MAX_MARKS])
 {
     g_auto(Runner) runner = job->counting;
     Measurement measurement;
@@ -144,24 +140,24 @@ static void measure_kernel(Job *job, void (*judge_idea)(const Measurement *, Out
         gs_outcome_set(&awards[1].outcome, idea->cause, "So its cost cannot be counted.");
         return;
     }
-    judge_idea(&measurement, idea);
+    judge_idea(&measurement, job->goals.each, idea);
     Cost cost = gs_cost_of(&measurement.counters, measurement.multiply_adds,
                            blocks_for_a_large_product(job, &runner));
     g_autofree char *items = gs_cost_text(&cost);
     job->verdict->cost = cost.total;
     job->verdict->note =
         g_strdup_printf("simulated cost %.2f for each 32 multiply-adds: %s", cost.total, items);
-    judge_speed(&cost, steps, &awards[1]);
+    judge_speed(&cost, job->goals.each, &awards[1]);
 }
 
 static void measure_tiled(Job *job, Award awards[MAX_MARKS])
 {
-    measure_kernel(job, judge_tiles, TILED_STEPS, awards);
+    measure_kernel(job, judge_tiles, awards);
 }
 
 static void measure_registers(Job *job, Award awards[MAX_MARKS])
 {
-    measure_kernel(job, judge_patches, REGISTER_STEPS, awards);
+    measure_kernel(job, judge_patches, awards);
 }
 
 // A kernel may transpose or clear a matrix, which is far less than the product's loads.
@@ -192,7 +188,26 @@ static void measure_cublas(Job *job, Award awards[MAX_MARKS])
     }
 }
 
-const Rung gs_tiled_rung = {"cuda/mm_tiled", {"tiles", "speed"}, measure_tiled, false, 9};
+const Rung gs_tiled_rung = {
+    .exercise = "cuda/mm_tiled",
+    .marks = {"tiles", "speed"},
+    .measure = measure_tiled,
+    .seconds = 9,
+    .goals = {{{"cost", 3.4}, {"cost_for_half", 3.9}, {"global_loads", 0.6}}},
+};
+
 const Rung gs_registers_rung = {
-    "cuda/mm_registers", {"patches", "speed"}, measure_registers, false, 9};
-const Rung gs_cublas_rung = {"cuda/mm_cublas", {"speed"}, measure_cublas, true, 4};
+    .exercise = "cuda/mm_registers",
+    .marks = {"patches", "speed"},
+    .measure = measure_registers,
+    .seconds = 9,
+    .goals = {{{"cost", 1.85}, {"cost_for_half", 2.3}, {"global_loads", 0.6}, {"loads", 1.8}}},
+};
+
+const Rung gs_cublas_rung = {
+    .exercise = "cuda/mm_cublas",
+    .marks = {"speed"},
+    .measure = measure_cublas,
+    .may_use_cublas = true,
+    .seconds = 4,
+};

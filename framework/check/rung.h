@@ -3,6 +3,7 @@
 #ifndef CHECK_RUNG_H
 #define CHECK_RUNG_H
 
+#include "goals.h"
 #include "runner.h"
 
 typedef struct Job Job;
@@ -21,6 +22,7 @@ typedef struct {
     void (*measure)(Job *job, Award awards[MAX_MARKS]);
     bool may_use_cublas;
     double seconds; // Its allowance.
+    Goals goals;
 } Rung;
 
 extern const Rung gs_fast_rung, gs_tiled_rung, gs_registers_rung, gs_cublas_rung;

@@ -45,7 +45,9 @@ static void check_one(void *pointer, void *shared)
     Attempt *attempt = pointer;
     Checking *checking = shared;
     g_autofree char *before = gs_workspace_fingerprint(attempt->source);
-    Verdict *verdict = gs_check(attempt->exercise->name, attempt->source, checking->options);
+    CheckOptions options = *checking->options;
+    options.goals = &attempt->exercise->goals;
+    Verdict *verdict = gs_check(attempt->exercise->name, attempt->source, &options);
     // If the file was saved meanwhile, nobody knows which text the verdict is of.
     g_autofree char *after = gs_workspace_fingerprint(attempt->source);
     bool passed = verdict->status == CHECK_PASS && g_strcmp0(before, after) == 0;

@@ -2,6 +2,7 @@
 #ifndef COURSE_COURSE_H
 #define COURSE_COURSE_H
 
+#include "check/goals.h"
 #include "policy.h"
 
 #include <glib.h>
@@ -20,6 +21,7 @@ typedef struct {
     char *file;   // "cpu/relu.c", under exercises/ or any folder like it
     char *lesson; // "handouts/01-operators.md#relu"
     double points;
+    Goals goals;
     char *hints[HINT_LEVELS];
     const Unit *unit;
     GPtrArray *needs; // The exercises that it runs on.

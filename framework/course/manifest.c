@@ -1,6 +1,7 @@
 // Reads course.yaml, and says what is wrong with one that was edited badly.
 #include "assignment.h"
 #include "base/home.h"
+#include "check/check.h"
 #include "document.h"
 
 #include <gradschool/error.h>
@@ -46,15 +47,52 @@ void gs_course_free(Course *course)
     g_free(course);
 }
 
+static bool set_goal(Goal *goal, const char *text, const char *exercise)
+{
+    char *end = NULL;
+    double value = g_ascii_strtod(text, &end);
+    bool is_share = strcmp(goal->name, "accuracy") == 0;
+    if (is_share && strcmp(end + strspn(end, " "), "%") == 0) {
+        value /= 100;
+        end = "";
+    }
+    if (*end || !(value > 0 && value < (is_share ? 1 : 1e15)))
+        return gs_fail("%s has the %s '%s': write a number above 0, such as its usual %g%s",
+                       exercise, goal->name, text, goal->value,
+                       is_share ? ", or a percentage" : "");
+    goal->value = value;
+    return true;
+}
+
+// `pairs` has each name before its value.
+static bool read_goals(Goals *goals, const GPtrArray *pairs, const char *exercise)
+{
+    *goals = gs_check_goals(exercise);
+    for (guint i = 0; i < pairs->len; i += 2) {
+        g_autoptr(GString) known = g_string_new(NULL);
+        Goal *goal = goals->each, *end = goals->each + MAX_GOALS;
+        for (; goal < end && goal->name && strcmp(goal->name, pairs->pdata[i]) != 0; goal++)
+            g_string_append_printf(known, "%s%s", known->len ? ", " : "", goal->name);
+        if (goal == end || !goal->name)
+            return gs_fail("%s has no goal '%s'. It has: %s", exercise, (char *)pairs->pdata[i],
+                           known->len ? known->str : "none");
+        if (!set_goal(goal, pairs->pdata[i + 1], exercise))
+            return false;
+    }
+    return true;
+}
+
 static bool add_exercise(const Reading *reading, const yaml_node_t *node, const char *lesson)
 {
     Course *course = reading->course;
     const char *name = NULL, *points_text = NULL;
     g_autoptr(GPtrArray) hints = g_ptr_array_new(), needs = g_ptr_array_new();
+    g_autoptr(GPtrArray) own_goals = g_ptr_array_new();
     const Key keys[] = {{"name", .text = &name},
                         {"points", .text = &points_text},
                         {"hints", .texts = hints},
                         {"needs", .texts = needs, .optional = true},
+                        {"goals", .pairs = own_goals, .optional = true},
                         {0}};
     double points = 0;
     if (!gs_document_read(reading->document, node, keys) ||
@@ -66,6 +104,9 @@ static bool add_exercise(const Reading *reading, const yaml_node_t *node, const 
         return gs_fail("%s is listed twice", name);
     if (hints->len != HINT_LEVELS)
         return gs_fail("%s needs %d hints, and has %u", name, HINT_LEVELS, hints->len);
+    Goals goals;
+    if (!read_goals(&goals, own_goals, name))
+        return false;
 
     Exercise *exercise = g_new(Exercise, 1);
     *exercise = (Exercise){
@@ -73,6 +114,7 @@ static bool add_exercise(const Reading *reading, const yaml_node_t *node, const 
         .file = g_strconcat(name, g_str_has_prefix(name, "cuda/") ? ".cu" : ".c", NULL),
         .lesson = g_strconcat(lesson, "#", strchr(name, '/') + 1, NULL),
         .points = points,
+        .goals = goals,
         .unit = course->units->pdata[course->units->len - 1],
     };
     for (int level = 0; level < HINT_LEVELS; level++)

@@ -163,7 +163,8 @@ static void judge(const Exercise *exercise, Sandbox *sandbox, const Submission *
     uint64_t seed = json_integer_value(json_object_get(result, "seed"));
     g_autofree char *source =
         g_build_filename(gs_sandbox_folder(sandbox), COPY "exercises", exercise->file, NULL);
-    g_autoptr(Verdict) verdict = gs_check(exercise->name, source, &(CheckOptions){.seed = seed});
+    g_autoptr(Verdict) verdict =
+        gs_check(exercise->name, source, &(CheckOptions){.seed = seed, .goals = &exercise->goals});
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = &g_array_index(verdict->findings, Finding, i);
         if (strcmp(finding->cause, "error") == 0)

@@ -51,6 +51,9 @@ static bool configure(Grading *grading, const Assignment *assignment)
         const Exercise *exercise = assignment->exercises->pdata[i];
         json_t *settings = json_pack("{s:f, s:f}", "points", exercise->points, "cpu_seconds",
                                      gs_check_seconds(exercise->name));
+        const Goal *goals = exercise->goals.each;
+        for (const Goal *goal = goals; goal < goals + MAX_GOALS && goal->name; goal++)
+            json_object_set_new(settings, goal->name, json_real(goal->value));
         if (g_ptr_array_find(assignment->extra_credit, exercise, NULL))
             json_object_set_new(settings, "extra_credit", json_true());
         json_object_set_new(exercises, exercise->name, settings);

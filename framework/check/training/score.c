@@ -55,7 +55,7 @@ char *gs_score_line(const TrainingTask *task, Score score, const TrainingReply *
 {
     double used = 100 * reply->operations / task->budget;
     if (task->has_classes)
-        return g_strdup_printf("Held-out accuracy %.2f%% (goal %.0f%%), on %.0f%% of the budget.",
+        return g_strdup_printf("Held-out accuracy %.2f%% (goal %.3g%%), on %.0f%% of the budget.",
                                100 * score.value, 100 * task->goal, used);
     return g_strdup_printf("Held-out loss %.4g (goal %g), on %.0f%% of the budget.", score.value,
                            task->goal, used);

@@ -207,6 +207,21 @@ const TrainingTask *gs_training_task(const char *exercise)
     return NULL;
 }
 
+Goals gs_task_goals(const TrainingTask *task)
+{
+    return (Goals){
+        {{task->has_classes ? "accuracy" : "loss", task->goal}, {"budget", task->budget}}};
+}
+
+TrainingTask *gs_task_with_goals(const TrainingTask *task, const Goals *goals)
+{
+    TrainingTask *copy = g_memdup2(task, sizeof *task);
+    copy->goal = goals->each[0].value;
+    copy->budget = goals->each[1].value;
+    copy->cpu_seconds *= fmax(copy->budget / task->budget, 1);
+    return copy;
+}
+
 bool gs_task_runs_on_cuda(const TrainingTask *task)
 {
     return task->runs_on_cuda;
