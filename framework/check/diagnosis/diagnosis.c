@@ -228,6 +228,14 @@ static bool blame_extent(Inquiry *inquiry, const Evidence *evidence)
     return true;
 }
 
+static bool blame_unscaled_part(Inquiry *inquiry)
+{
+    if (!gs_blame_unscaled_part(inquiry))
+        return false;
+    blame_influence(inquiry);
+    return true;
+}
+
 static bool has_nan(const Trial *trial)
 {
     bool found = false;
@@ -247,7 +255,7 @@ static bool blame_optimiser(Inquiry *inquiry, const Evidence *evidence)
     if (!blame_influence(inquiry) && !gs_blame_neutral_value(inquiry) && evidence &&
         has_nan(&evidence->general))
         gs_add_fact(&inquiry->failed->outcome,
-                    "Some values become NaN, as the root of a negative number does.");
+                    "Some values become NaN, as 0/0 and the root of a negative number do.");
     return true;
 }
 
@@ -265,7 +273,7 @@ static bool blame_numbers(Inquiry *inquiry, const Evidence *evidence)
     if (evidence && gs_blame_plain_values(evidence, outcome))
         return true;
     return gs_blame_fractions(inquiry) || gs_blame_arithmetic(inquiry) ||
-           gs_blame_unscaled_part(inquiry) || gs_blame_places(inquiry) || prefer_fault(inquiry) ||
+           blame_unscaled_part(inquiry) || gs_blame_places(inquiry) || prefer_fault(inquiry) ||
            blame_influence(inquiry) || gs_blame_neutral_value(inquiry) ||
            gs_blame_repetition(inquiry) || blame_non_finite(inquiry->failed) ||
            gs_blame_invariance(inquiry);

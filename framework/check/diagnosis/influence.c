@@ -123,7 +123,8 @@ static int element_to_follow(const Trial *trial, bool last, bool any)
     int found = -1;
     for (int step = 0; step < c->total && (found < 0 || last); step++) {
         int i = (step + c->results[0].count) % c->total;
-        if (!gs_agrees(trial->expected, i, trial->values[i]) && (any || trial->values[i] != 0))
+        if (!gs_agrees(trial->expected, i, trial->values[i]) && isfinite(trial->values[i]) &&
+            (any || trial->values[i] != 0))
             found = i;
     }
     return found;
@@ -208,6 +209,11 @@ static Hint ask_about_strays(const Survey *survey, Strays strays)
     if (base->c->op->grown && is_upstream(survey, stray) && strays.missing != strays.extra)
         return (Hint){"misrouted-gradient", "Which cells should that gradient reach, and how does "
                                             "your code choose the one to add it to?"};
+    if (strays.missing && strays.extra && strays.missing != strays.extra &&
+        (is_upstream(survey, strays.missing) || is_upstream(survey, strays.extra)))
+        return (Hint){"misrouted-gradient",
+                      "What decides whether the gradient reaches this element? Does your test look "
+                      "at that alone, and afresh for each?"};
     if (strays.missing && strays.extra && strays.missing != strays.extra)
         return (Hint){"wrong-array", "Is one used where the other belongs?"};
     if (strays.missing && (strays.extra || strays.others_count))

@@ -76,6 +76,11 @@ static const char *question_on_launch(const Trial *trial, const Array *result, L
     if (written == 0)
         return "Which index does the first thread work out? Does it pass your bounds test, and "
                "reach a store to this array?";
+    double reach = fmin((double)launch->grid[0] * launch->block[0],
+                        (double)launch->grid[1] * launch->block[1]);
+    if (is_corner(result, left) && reach >= MAX(result->rows, result->cols) &&
+        gs_volume(launch->grid) == 1)
+        return "The block covers all of it. Which sizes does your bounds test use?";
     if (is_corner(result, left) && !flat_block)
         return flat_grid ? "Does the grid reach both edges, with the same axis for the rows as the "
                            "kernel has? Two dimensions take dim3(x, y)."
