@@ -14,7 +14,18 @@ static bool passes_on_one_thread(Inquiry *inquiry, Trial *again)
            gs_experiment(&other, again, inquiry->conditions);
 }
 
-#define FIRST_CALL_ONLY "It is right on its first call, and wrong after earlier ones.\n"
+// Not every compiler can fill a kernel's locals with garbage; they then hold an earlier call's.
+static bool report_kept_state(Inquiry *inquiry)
+{
+    g_autofree char *message =
+        g_strconcat("It is right on its first call, and wrong after earlier ones.\nDoes a static "
+                    "or a global variable carry something over?",
+                    inquiry->runner->place == ON_CPU
+                        ? ""
+                        : " Is a kernel's local variable or array used before it is set?",
+                    NULL);
+    return gs_conclude(&inquiry->failed->outcome, "state-kept", message);
+}
 
 bool gs_blame_history(Inquiry *inquiry)
 {
@@ -28,12 +39,7 @@ bool gs_blame_history(Inquiry *inquiry)
             "Is the work divided so that each part is done exactly once?");
     gs_runner_stop(inquiry->runner);
     if (gs_experiment(inquiry, &again, inquiry->conditions))
-        return gs_conclude(outcome, "state-kept",
-                           inquiry->runner->place == ON_CPU ? FIRST_CALL_ONLY
-                               "Does a static or a global variable carry something over?"
-                                                            : FIRST_CALL_ONLY
-                               "Is a kernel's local variable or array used before it is set? Or "
-                               "does a global one carry something over?");
+        return report_kept_state(inquiry);
     if (!c->function->gradient_of)
         return false;
     g_auto(Trial) forward =
@@ -85,5 +91,21 @@ bool gs_blame_garbage(Inquiry *inquiry)
     gs_outcome_set(&failed->outcome, "uninitialised",
                    "It is right only if memory happens to hold zeros.\nWhich local variable, or "
                    "which memory from malloc, is read before it is set?");
+    return true;
+}
+
+// A kernel's locals start as about -1.7e38, which no condition changes, and which swamps a sum.
+bool gs_blame_huge_values(Inquiry *inquiry)
+{
+    Trial *failed = inquiry->failed;
+    int wrong = gs_first_wrong(failed->expected, failed->values);
+    float value = failed->values[wrong];
+    const Flavour *flavour = failed->c->plan.flavour;
+    if ((flavour && flavour->cause) || !isfinite(value) || fabsf(value) < 1e30F)
+        return false;
+    gs_outcome_set(&failed->outcome, "uninitialised",
+                   "Ordinary numbers give a result of %.2g, as garbage would.\nIs a local variable "
+                   "or array used before it is set, or a starting value never replaced?",
+                   value);
     return true;
 }

@@ -265,6 +265,8 @@ static bool blame_numbers(Inquiry *inquiry, const Evidence *evidence)
     Outcome *outcome = &inquiry->failed->outcome;
     if (!inquiry->failed->c->step.t && gs_blame_flavour(inquiry))
         return true;
+    if (inquiry->runner->place == ON_SIM && gs_blame_huge_values(inquiry))
+        return true;
     if (evidence && blame_formula(evidence, outcome))
         return true;
     if (blame_optimiser(inquiry, evidence) || blame_formula_on_squares(inquiry) ||

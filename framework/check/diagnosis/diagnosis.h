@@ -73,6 +73,7 @@ bool gs_conclude(Outcome *outcome, const char *cause, const char *message);
 bool gs_blame_history(Inquiry *inquiry);
 bool gs_blame_private_copies(Inquiry *inquiry);
 bool gs_blame_garbage(Inquiry *inquiry);
+bool gs_blame_huge_values(Inquiry *inquiry);
 
 // unwritten.c: elements that are left as they were, or that depend on what they were.
 bool gs_blame_prefill(Inquiry *inquiry);
