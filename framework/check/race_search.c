@@ -72,7 +72,9 @@ Judgement gs_search_for_race(Job *job, const Function *function)
         uint64_t seed = gs_seed_for(job->options.seed, number);
         g_autoptr(Case) c = plan.flags & PLAN_HUGE ? gs_case_outline(job->op, function, plan)
                                                    : gs_case_draw(job->op, function, plan, seed);
-        if (!try_case(&runner, c, EFFORT, &judgement.outcome))
+        bool goes_on = try_case(&runner, c, EFFORT, &judgement.outcome);
+        // Zeros or a large team may upset code that the later cases do not.
+        if (judgement.outcome.cause || (!goes_on && !c->is_outline))
             return (Judgement){judgement.outcome, number};
     }
     for (const Plan *plan = huge_plans(job); plan->size[0] && !judgement.outcome.cause; plan++) {

@@ -6,6 +6,7 @@
 #include <gradschool/error.h>
 
 #include <math.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 enum { MEGABYTE = 1 << 20, MEMORY_MEGABYTES = 512, LEAK_REPEATS = 12 };
@@ -87,6 +88,14 @@ static void read_line_of_fault(Runner *runner, Outcome *outcome)
     }
 }
 
+// A C exercise's runtime reserves far more address space than it uses.
+static bool lacks_address_space(void)
+{
+    enum { RESERVED_MEGABYTES = 3072 };
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / MEGABYTE < RESERVED_MEGABYTES;
+}
+
 static void accept_fault(Runner *runner, Outcome *outcome)
 {
     const Reply *reply = &outcome->reply;
@@ -96,6 +105,8 @@ static void accept_fault(Runner *runner, Outcome *outcome)
             cause = WORKER_CAUSES[i];
     g_autofree char *message = clean_text(reply->message, sizeof reply->message);
     gs_outcome_set(outcome, cause, "%s", message);
+    if (outcome_is(outcome, "out-of-memory") && lacks_address_space())
+        gs_machine_fault("the limit on memory (ulimit -v) is too low: the checks need 3 GB");
     gs_process_allow(runner->process, LOADING_SECONDS);
     read_line_of_fault(runner, outcome);
 }

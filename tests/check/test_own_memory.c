@@ -74,6 +74,21 @@ Test(own_memory, right_uses_pass)
                  "if (!setjmp(back)) leave();\nfill();" COPY);
 }
 
+Test(own_memory, a_low_limit_on_address_space_is_the_machines_fault)
+{
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("AddressSanitizer needs more address space than any limit leaves");
+#endif
+    if (!strstr(RUN("sh", "-c", "ulimit -v 1100000 && ulimit -v").out, "1100000"))
+        cr_skip_test("the limit cannot be set here, as under qemu");
+    write_scratch("cpu/add.c", "#include <gradschool/ops.h>\n#include <stdlib.h>\n"
+                               "void add_backward(float *dx, const float *dy, int n)"
+                               "{ free(malloc(1));" COPY "}");
+    Finished run = RUN("sh", "-c", "ulimit -v 1100000 && exec \"$0\" check cpu/add --from \"$1\"",
+                       gradschool_path(), scratch(""));
+    assert_contains(run.out, "fault of the machine");
+}
+
 Test(own_memory, the_checks_cannot_be_switched_off)
 {
     g_autoptr(Verdict) verdict = check_snippet(

@@ -86,7 +86,7 @@ Span gs_reserve(size_t bytes, int protection)
     char *start = mmap(NULL, bytes + 2 * MARGIN, protection,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
-        gs_report("out-of-memory", "No address space is left for the checks. Is `ulimit -v` set?");
+        gs_report("out-of-memory", "No address space is left for the checks.");
     return (Span){(uintptr_t)start + MARGIN, bytes};
 }
 
