@@ -145,4 +145,6 @@ def shares(plan: Plan, student: Student) -> dict[str, Fraction | None]:
 
 def total(plan: Plan, student: Student) -> Fraction:
     marks = shares(plan, student)
-    return rounded(sum((a.weight * (marks[a.name] or 0) for a in ASSIGNMENTS), Fraction(0)))
+    return rounded(
+        sum((a.weight * (marks[a.name] or Fraction(0)) for a in ASSIGNMENTS), Fraction(0))
+    )
