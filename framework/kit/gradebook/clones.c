@@ -113,10 +113,13 @@ static const Reading *best_of(const Roster *roster, const GArray *readings,
                               bool (*is_fit)(const Roster *, int))
 {
     const Reading *best = NULL;
+    int most = 0;
     for (guint i = 0; i < readings->len; i++) {
         const Reading *reading = &g_array_index(readings, Reading, i);
-        if (is_fit(roster, reading->column) && reading->matches > (best ? best->matches : 0))
+        if (is_fit(roster, reading->column) && reading->matches > most) {
             best = reading;
+            most = reading->matches;
+        }
     }
     return best;
 }
@@ -193,8 +196,12 @@ bool gs_match_folders(Class *class, int column)
         Reading reading = read_column(class, i);
         g_array_append_val(readings, reading);
     }
-    const Reading *chosen = column >= 0 ? &g_array_index(readings, Reading, column) : NULL;
-    if (!chosen && !choose(class, readings, &chosen))
+    if (column >= 0) {
+        take(class, &g_array_index(readings, Reading, column));
+        return true;
+    }
+    const Reading *chosen = NULL;
+    if (!choose(class, readings, &chosen))
         return false;
     if (chosen)
         take(class, chosen);

@@ -137,12 +137,13 @@ bool gs_class_settle_lateness(Class *class, char **earlier)
         return false;
     for (guint i = 0; i < class->students->len; i++) {
         Student *student = class->students->pdata[i];
+        if (!student->work)
+            continue;
         if (is_charged(class, student))
             charge(class, student);
         if (student->is_late)
             note_late(class, student);
-        if (student->work)
-            note_disagreement(class, student, any_flagged);
+        note_disagreement(class, student, any_flagged);
     }
     // Canvas flags all that is late, so there the others need no time.
     if (untimed > 0 && class->site != SITE_CANVAS && !is_left_to_canvas(class) &&
