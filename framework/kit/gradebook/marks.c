@@ -3,7 +3,8 @@
 
 bool gs_student_score(const Student *student, const json_t *exercise, double *score)
 {
-    if (!exercise || !student->work) return false;
+    if (!exercise || !student->work)
+        return false;
     const json_t *override = json_object_get(student->overrides, text_at(exercise, "name"));
     if (json_object_get(override, "score")) {
         *score = number_at(override, "score");
