@@ -11,7 +11,10 @@ enum { LANES = 32 };
 static const double MULTIPLY_ADD = 0.25, REQUEST = 1, SECTOR = 0.5, PASS = 1, CONFLICT = 1.0 / 3,
                     WAIT = 1, ATOMIC_BY_A_LANE = 0.25;
 
-// A thread has 255 registers, and the unoptimised build about as many words of its own beside them.
+// A block's threads share the first of these, and each needs a few beside its sums.
+enum { BLOCK_REGISTERS = 65536, THREAD_REGISTERS = 255, SPARE_REGISTERS = 16 };
+
+// All of a thread's registers, and about as many words that the unoptimised build adds.
 enum { MOST_LOCAL_BYTES = 2048 };
 
 // Fewer blocks than this leave most of a card's multiprocessors with nothing to do.
@@ -37,9 +40,11 @@ static const struct {
     [COST_IDLE_LANES] = {"idle lanes", "idle-lanes",
                          "A warp pays for 32 lanes, however few are in use. Is a block a multiple "
                          "of 32 threads, and do all of them work?"},
-    [COST_LOCAL_MEMORY] = {"local memory", "spilled",
-                           "A thread's arrays do not fit its 255 registers, so a card keeps them "
-                           "in slow local memory. How large is its patch of c?"},
+    [COST_LOCAL_MEMORY] =
+        {"local memory", "spilled",
+         "A thread's arrays do not fit its registers: it has 255 at most, and a block 65,536 in "
+         "all. A card keeps them "
+         "in slow local memory, or refuses the launch. How large is its patch of c?"},
     [COST_FEW_BLOCKS] = {"too few blocks", "few-blocks",
                          "A card runs over a hundred blocks at once, and a launch here has only a "
                          "few, even for a large c. Does the grid grow with c?"},
@@ -61,8 +66,19 @@ static double sum_of(const Cost *cost)
     return sum;
 }
 
-Cost gs_cost_of(const GsSimCounters *n, double multiply_adds, double blocks)
+// A thread that makes its outputs one patch after another has fewer variables than outputs.
+static bool spills(const GsSimCounters *n, const GsSimCounters *large)
 {
+    double threads = (double)MAX(large->threads, 1), blocks = (double)MAX(large->blocks, 1);
+    double sums = fmin(FULL_CARD_SIDE * FULL_CARD_SIDE / threads,
+                       (double)n->most_local_bytes / sizeof(float));
+    double registers = fmin(BLOCK_REGISTERS * blocks / threads, THREAD_REGISTERS);
+    return n->most_local_bytes > MOST_LOCAL_BYTES || sums + SPARE_REGISTERS > registers;
+}
+
+Cost gs_cost_of(const GsSimCounters *n, double multiply_adds, const GsSimCounters *large)
+{
+    const double blocks = (double)large->blocks / (double)MAX(large->launches, 1);
     const double coalesced_load = REQUEST + 4 * SECTOR, warps = multiply_adds / LANES;
     const double busy = share_of_lanes(n);
     Cost cost = {0};
@@ -80,7 +96,7 @@ Cost gs_cost_of(const GsSimCounters *n, double multiply_adds, double blocks)
     items[COST_UNCOALESCED] =
         SECTOR * fmax((double)n->sectors - (double)n->ideal_sectors, 0) / warps;
     items[COST_BANK_CONFLICTS] = CONFLICT * (double)n->bank_conflicts / warps;
-    if (n->most_local_bytes > MOST_LOCAL_BYTES) // Each sum is then loaded and stored again.
+    if (spills(n, large)) // Each sum is then loaded and stored again.
         items[COST_LOCAL_MEMORY] = 2 * coalesced_load;
     if (blocks < FEWEST_BLOCKS)
         items[COST_FEW_BLOCKS] = sum_of(&cost) * (FEWEST_BLOCKS / fmax(blocks, 1) - 1);

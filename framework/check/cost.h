@@ -23,8 +23,8 @@ typedef struct {
     double items[COST_ITEMS], total;
 } Cost;
 
-// `blocks` is how many a launch has when c is FULL_CARD_SIDE square.
-Cost gs_cost_of(const GsSimCounters *counters, double multiply_adds, double blocks);
+// `large` has the launches that the same code makes when c is FULL_CARD_SIDE square.
+Cost gs_cost_of(const GsSimCounters *counters, double multiply_adds, const GsSimCounters *large);
 enum { FULL_CARD_SIDE = 1024 };
 
 // The items that matter, dearest first, as "2.1 shared memory, 0.5 global memory". Use g_free.

@@ -16,7 +16,8 @@ static bool is_serial(const Case *c, const GsSimCounters *counters)
 {
     double work = gs_case_work(c), most = (double)counters->most_accesses_by_one_thread;
     bool by_rows = c->function->gradient_of && c->op->piece_rank < MIN(gs_rank_of(c->op), 2);
-    if (counters->launches > 8 && counters->threads < 2 * counters->launches)
+    double serial = (double)counters->serial_accesses; // Launches run one after another.
+    if (serial >= work / 2 && serial > (double)gs_accesses_in(counters) / 2)
         return true;
     return (most >= work / 4 && most > (double)gs_accesses_in(counters) / 8) ||
            (most >= work && !by_rows);

@@ -27,8 +27,10 @@ static void note_cost(Costs *costs, const Trial *trial)
 {
     const GsSimCounters *counters = &trial->outcome.reply.counters;
     double block = (double)counters->threads / MAX(counters->launches, 1);
-    double total = (double)(counters->threads + gs_accesses_in(counters)) +
-                   (double)counters->barriers * MIN(block, 256);
+    enum { A_SHUFFLE = 4 * 32 }; // Each lane waits, perhaps deep in cooperative groups' calls.
+    double total =
+        (double)(counters->threads + gs_accesses_in(counters) + A_SHUFFLE * counters->shuffles) +
+        (double)counters->barriers * MIN(block, 256);
     costs->last = costs->by_side[gs_longest_side(trial->c)] = total / gs_case_work(trial->c);
 }
 

@@ -19,6 +19,10 @@ enum { WHOLE_COST, HALF_COST, GLOBAL_LOADS, ALL_LOADS };
 // They nearly do, so little is paid for the padding.
 static const Plan COSTED = {.size = {248, 64, 248}, .flags = PLAN_LARGE};
 
+// Where a kernel may take another path: odd sizes, and transposed views.
+static const Plan ODD = {.size = {201, 19, 203}, .flags = PLAN_LARGE};
+static const Plan VIEWS = {.size = {128, 16, 128}, .flags = PLAN_LARGE, .transposed = 3};
+
 static Case *draw(const Job *job, Plan plan)
 {
     return gs_case_draw(job->op, job->op->functions, plan, job->options.seed);
@@ -43,79 +47,100 @@ static void judge_result(Trial *trial, Runner *runner, Outcome *outcome)
     }
 }
 
+static void run_veiled(Trial *trial, Runner *runner, GsSimVeil veil, Outcome *outcome)
+{
+    g_autoptr(GByteArray) message = gs_case_message(trial->c, (Conditions){0});
+    ((Request *)message->data)->veil = veil;
+    gs_runner_call(runner, message, INFINITY, trial->values, trial->c->total * sizeof(float),
+                   outcome);
+}
+
+static void name_case(Plan plan, Outcome *outcome)
+{
+    gs_outcome_set(outcome, outcome->cause, "%s\nFailing case: m = %d, k = %d, n = %d%s",
+                   outcome->message, plan.size[0], plan.size[1], plan.size[2],
+                   plan.transposed ? ", with the view of a transpose" : "");
+}
+
 static bool measure(Job *job, Runner *runner, Plan plan, Measurement *measurement, Outcome *outcome)
 {
     g_auto(Trial) trial = gs_trial_new(draw(job, plan));
-    g_autoptr(GByteArray) message = gs_case_message(trial.c, (Conditions){0});
-    ((Request *)message->data)->veils = true;
-    gs_runner_call(runner, message, INFINITY, trial.values, trial.c->total * sizeof(float),
-                   outcome);
+    run_veiled(&trial, runner, GS_SIM_VEIL_UNWATCHED, outcome);
     *measurement = (Measurement){outcome->reply.counters, gs_case_work(trial.c)};
     if (!outcome->cause)
         judge_result(&trial, runner, outcome);
-    if (!outcome->cause)
-        return true;
-    gs_outcome_set(outcome, outcome->cause, "%s\nFailing case: m = %d, k = %d, n = %d",
-                   outcome->message, plan.size[0], plan.size[1], plan.size[2]);
-    return false;
+    if (outcome->cause)
+        name_case(plan, outcome);
+    return !outcome->cause;
+}
+
+// Stores and loads that lead nowhere are counted like any others, so this blanks shared memory.
+static bool needs_shared_memory(Job *job, Runner *runner)
+{
+    g_auto(Trial) trial = gs_trial_new(draw(job, ODD));
+    run_veiled(&trial, runner, GS_SIM_VEIL_SHARED, &trial.outcome);
+    return trial.outcome.cause || gs_first_wrong(trial.expected, trial.values) >= 0;
 }
 
 // No kernel runs: only the launches are looked at.
-static double blocks_for_a_large_product(Job *job, Runner *runner)
+static GsSimCounters launches_of_a_large_product(Job *job, Runner *runner)
 {
     g_autoptr(Case) c = draw(job, (Plan){.size = {FULL_CARD_SIDE, 8, FULL_CARD_SIDE}});
     g_autoptr(GByteArray) message = gs_case_message(c, (Conditions){.launches_only = true});
     g_autofree float *unused = g_new(float, c->total);
     g_auto(Outcome) outcome = {0};
     gs_runner_call(runner, message, INFINITY, unused, c->total * sizeof(float), &outcome);
-    const GsSimCounters *counters = &outcome.reply.counters;
-    return (double)counters->blocks / (double)MAX(counters->launches, 1);
+    return outcome.reply.counters;
 }
 
 static double global_loads(const Measurement *m)
 {
-    uint64_t floats = m->counters.global_bytes_loaded / sizeof(float) + m->counters.constant_loads;
+    uint64_t floats = m->counters.global_bytes_loaded / sizeof(float) + m->counters.constant_loads +
+                      m->counters.atomics;
     return (double)floats / m->multiply_adds;
 }
 
+// A shuffle goes through the same part of the card, and gives each lane a float.
 static double shared_loads(const Measurement *m)
 {
-    return (double)m->counters.shared_bytes_loaded / sizeof(float) / m->multiply_adds;
+    uint64_t floats = m->counters.shared_bytes_loaded / sizeof(float) + 32 * m->counters.shuffles;
+    return (double)floats / m->multiply_adds;
 }
 
-static bool reuses_global_loads(const Measurement *m, const Goal *goals, Outcome *outcome)
+static bool reuses_global_loads(const Measurement *m, double most, Outcome *outcome)
 {
-    if (global_loads(m) > goals[GLOBAL_LOADS].value)
+    if (global_loads(m) > most)
         gs_outcome_set(outcome, "no-reuse",
                        "It loads %.2g floats from global memory for each multiply-add; the mark "
                        "needs %g at most.\nWhich threads of a block want the same numbers, and "
                        "where could they share them?",
-                       global_loads(m), goals[GLOBAL_LOADS].value);
+                       global_loads(m), most);
     return !outcome->cause;
 }
 
 // What is loaded from global memory must go into shared memory, and come out more than once.
-static void judge_tiles(const Measurement *m, const Goal *goals, Outcome *outcome)
+static void judge_tiles(Job *job, Runner *runner, const Measurement *m, Outcome *outcome)
 {
     const GsSimCounters *n = &m->counters;
-    if (reuses_global_loads(m, goals, outcome) &&
-        (4 * n->shared_bytes_stored < 3 * n->global_bytes_loaded ||
-         2 * n->shared_bytes_loaded < 3 * n->shared_bytes_stored))
+    if (4 * n->shared_bytes_stored < 3 * n->global_bytes_loaded ||
+        2 * n->shared_bytes_loaded < 3 * n->shared_bytes_stored ||
+        !needs_shared_memory(job, runner))
         gs_outcome_set(outcome, "no-tiles",
                        "It loads little, but its threads do not share a and b through shared "
                        "memory, which is this rung's idea.\nWhere could a block keep a tile, so "
                        "that each thread loads only a part of it?");
 }
 
-static void judge_patches(const Measurement *m, const Goal *goals, Outcome *outcome)
+static void judge_patches(Job *job, Runner *runner G_GNUC_UNUSED, const Measurement *m,
+                          Outcome *outcome)
 {
-    double loads = global_loads(m) + shared_loads(m);
-    if (reuses_global_loads(m, goals, outcome) && loads > goals[ALL_LOADS].value)
+    double loads = global_loads(m) + shared_loads(m), most = job->goals.each[ALL_LOADS].value;
+    if (loads > most)
         gs_outcome_set(outcome, "no-register-reuse",
                        "It loads %.2g floats for each multiply-add; the mark needs %g at most.\n"
                        "If a thread makes several outputs, how often can it use a number that it "
                        "has loaded once?",
-                       loads, goals[ALL_LOADS].value);
+                       loads, most);
 }
 
 static void judge_speed(const Cost *cost, const Goal *goals, Award *award)
@@ -129,25 +154,38 @@ static void judge_speed(const Cost *cost, const Goal *goals, Award *award)
     gs_cost_advise(cost, &award->outcome);
 }
 
-static void measure_kernel(Job *job,
-                           void (*judge_idea)(const Measurement *, const Goal *, Outcome *),
-                           Award awards[MAX_MARKS])
+typedef void IdeaJudge(Job *job, Runner *runner, const Measurement *costed, Outcome *outcome);
+
+static void measure_kernel(Job *job, IdeaJudge *judge_idea, Award awards[MAX_MARKS])
 {
     g_auto(Runner) runner = job->counting;
-    Measurement measurement;
-    Outcome *idea = &awards[0].outcome;
-    if (!measure(job, &runner, COSTED, &measurement, idea)) {
-        gs_outcome_set(&awards[1].outcome, idea->cause, "So its cost cannot be counted.");
-        return;
+    const Goal *goals = job->goals.each;
+    const Plan plans[] = {COSTED, ODD, VIEWS};
+    Measurement measured[G_N_ELEMENTS(plans)];
+    Outcome *idea = &awards[0].outcome, *speed = &awards[1].outcome;
+    for (size_t i = 0; i < G_N_ELEMENTS(plans); i++) {
+        if (!measure(job, &runner, plans[i], &measured[i], idea)) {
+            gs_outcome_set(speed, idea->cause, "So its cost cannot be counted.");
+            return;
+        }
     }
-    judge_idea(&measurement, job->goals.each, idea);
-    Cost cost = gs_cost_of(&measurement.counters, measurement.multiply_adds,
-                           blocks_for_a_large_product(job, &runner));
+    GsSimCounters large = launches_of_a_large_product(job, &runner);
+    Cost cost = gs_cost_of(&measured->counters, measured->multiply_adds, &large);
     g_autofree char *items = gs_cost_text(&cost);
     job->verdict->cost = cost.total;
     job->verdict->note =
         g_strdup_printf("simulated cost %.2f for each 32 multiply-adds: %s", cost.total, items);
-    judge_speed(&cost, job->goals.each, &awards[1]);
+    if (!reuses_global_loads(measured, goals[GLOBAL_LOADS].value, idea)) {
+        gs_outcome_set(speed, idea->cause, "This mark needs that too.");
+        return;
+    }
+    judge_speed(&cost, goals, &awards[1]);
+    // On these, tiles that hang far over the edge load more.
+    for (size_t i = 1; i < G_N_ELEMENTS(plans) && !idea->cause; i++)
+        if (!reuses_global_loads(&measured[i], 2 * goals[GLOBAL_LOADS].value, idea))
+            name_case(plans[i], idea);
+    if (!idea->cause)
+        judge_idea(job, &runner, measured, idea);
 }
 
 static void measure_tiled(Job *job, Award awards[MAX_MARKS])

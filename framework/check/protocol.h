@@ -42,8 +42,8 @@ typedef struct {
     unsigned char garbage;
     bool guard_front;   // On the CPU, a buffer begins where its pages do, instead of ending there.
     bool launches_only; // On sim, launches are checked and not run.
-    bool veils;         // On sim, a load that the checks do not see reads NaN.
-    bool timed;         // The heap is left as it is, because soiling it takes time.
+    GsSimVeil veil;
+    bool timed; // The heap is left as it is, because soiling it takes time.
     // For the race detector. No contents follow or come back, the buffers hold zeros, and the team
     // of threads is a large one.
     bool is_outline;

@@ -78,9 +78,11 @@ typedef struct {
     uint64_t ideal_sectors;  // how many would hold the same bytes, if those were adjacent
     uint64_t shared_passes;  // over the banks, had there been no conflict
     uint64_t bank_conflicts; // extra passes
-    uint64_t warp_waits;     // at a barrier, a shuffle or another collective
+    uint64_t shuffles;
+    uint64_t warp_waits; // at a barrier, a shuffle or another collective
 
-    uint64_t barriers; // once for each block that passes one
+    uint64_t barriers;        // once for each block that passes one
+    uint64_t serial_accesses; // those of each launch's busiest thread, summed over the launches
 
     // The most that any one thread has in any one launch.
     uint64_t most_local_bytes;            // of variables, as an unoptimised build lays them out
@@ -93,6 +95,14 @@ typedef struct {
     unsigned shared_bytes; // dynamic
     int line;
 } GsSimLaunch;
+
+// What kernels cannot read. A result that is right all the same shows that it does not depend on
+// it.
+typedef enum {
+    GS_SIM_NO_VEIL,
+    GS_SIM_VEIL_UNWATCHED, // A load that no check sees, and so no counter, reads NaN.
+    GS_SIM_VEIL_SHARED,    // Besides, a load from shared memory reads zero.
+} GsSimVeil;
 
 // The counters of one source line of one kernel, or with line 0, of the whole kernel.
 typedef void GsSimProfileHandler(const char *kernel, const char *file, int line,
@@ -109,7 +119,8 @@ typedef struct {
                             GsSimBufferRole role);
 
     // Findings are made only between these two. end_call reports what the call allocated and did
-    // not free, clears CUDA's error state, and gives the call's counters (`counters` may be NULL).
+    // not free, and work that it left running beside the default stream. It clears CUDA's error
+    // state, and gives the call's counters. A whole program, which has no caller, passes NULL.
     void (*begin_call)(void);
     void (*end_call)(GsSimCounters *counters);
 
@@ -123,9 +134,7 @@ typedef struct {
     void (*guard_memory)(bool counts_managed);
     bool (*explain_fault)(const void *address);
 
-    // While this is on, a kernel's load that no check watches reads NaN. So right results show
-    // that the counters are whole.
-    void (*veil_memory)(bool veil);
+    void (*veil_memory)(GsSimVeil veil);
 
     // While this is on, a launch is checked against the GPU's limits and its kernel is not run.
     void (*skip_kernels)(bool skip);

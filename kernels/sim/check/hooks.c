@@ -103,7 +103,7 @@ unsigned long long gs_sim_begin_atomic(void *address, unsigned bytes, GsSimAtomi
 {
     if (in_kernel())
         check_alignment(address, bytes, ORIGIN);
-    hook(address, bytes, kind != GS_SIM_ADDS ? CONDITIONAL : ATOMIC, ORIGIN);
+    hook(address, bytes, kind == GS_SIM_ADDS ? ATOMIC : CONDITIONAL, ORIGIN);
     atomic = (__typeof__(atomic)){address, MIN(bytes, sizeof atomic.before), kind, only_reads, 0};
     if (in_kernel() && only_reads)
         watch_atomic_read(address);

@@ -46,6 +46,11 @@ static void begin_call(void)
 static void end_call(GsSimCounters *counters)
 {
     LOCK_RUNTIME();
+    if (counters && !sticky_error && !is_all_in_default_stream())
+        report(
+            GS_SIM_MISSING_SYNCHRONISE, checking.last_launch.origin,
+            "It returns while work in a stream of its own may still be running, so what the "
+            "caller queues next could come first. Use the default stream, or wait for this one.");
     wait_for_device();
     open_border();
     for (const GList *link = allocations.head; link && !sticky_error; link = link->next) {

@@ -68,15 +68,26 @@ void time_fence(bool whole_device)
         block_fenced = times.now;
 }
 
-// Which atomic another thread has seen is not followed: any later one counts. That errs towards
-// silence.
+// What the running thread and its block had acquired before its latest atomic.
+static Stamp thread_had_acquired, block_had_acquired;
+
+// Which atomic another thread has seen is not followed: any later one counts, if the thread looks
+// at its result. That errs towards silence.
 static void time_atomic(AccessKind kind)
 {
+    thread_had_acquired = threads[block->rank].acquired;
+    block_had_acquired = block_acquired;
     threads[block->rank].acquired = block_acquired = tick();
     if (kind == POLL)
         return;
     threads[block->rank].released = threads[block->rank].fenced;
     g_array_index(blocks, BlockTimes, blocks->len - 1).released = block_fenced;
+}
+
+void time_unused_result(void)
+{
+    threads[block->rank].acquired = thread_had_acquired;
+    block_acquired = block_had_acquired;
 }
 
 unsigned block_of(Stamp stamp)
@@ -185,13 +196,13 @@ void check_cells(const Access *access, size_t offset)
     AccessKind kind = access->kind;
     if (kind == SIGNAL && threads[block->rank].fenced < times.block)
         kind = WRITE;
-    if (kind != READ && kind != WRITE)
-        time_atomic(kind);
     Stamp own = stamp_of(access->site, kind);
     Stamp rival = 0;
     size_t end = (offset + access->bytes) >> buffer->cell_shift;
     for (size_t i = offset >> buffer->cell_shift; i < end; i++)
         check_cell(access, &buffer->cells[i], own, &rival);
+    if (kind != READ && kind != WRITE) // Only now: an atomic cannot order itself.
+        time_atomic(kind);
     if (rival || (kind >= WRITE && running.warps_with_undefined && access->bytes <= 8))
         settle_later(access, rival);
 }

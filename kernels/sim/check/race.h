@@ -40,6 +40,7 @@ void time_block(void);
 void time_barrier(void);
 void time_collective(int warp, unsigned lanes);
 void time_fence(bool whole_device);
+void time_unused_result(void); // of the running thread's latest atomic
 
 // The running thread's stamp for an access; and whether another is certain to come before it.
 Stamp stamp_of(const Site *site, AccessKind kind);

@@ -25,6 +25,7 @@ typedef struct {
 
     unsigned reported;       // a bit for each kind of finding, in this launch
     bool peeks;              // it reads a value that its thread then updates atomically
+    bool adds;               // it is an atomic addition, and has added something other than 0
     uint64_t skipping_block; // in which a thread got here by going round a barrier
     const void *skipped;     // that barrier
     int skipper;

@@ -112,7 +112,6 @@ void watch_update(const Access *access)
 {
     uint64_t value = 0;
     latest = *access;
-    overwritten = 0;
     if (access->bytes > sizeof value)
         return;
     memcpy(&value, access->address, access->bytes);
@@ -126,6 +125,7 @@ void watch_update(const Access *access)
 
 void watch_atomic_read(const char *address)
 {
+    overwritten = 0;
     if (running.has_changes && latest.address == address)
         watch_read(&latest);
 }
@@ -138,8 +138,25 @@ static bool loses_update(const Reader *reader, GsSimAtomic kind, uint64_t before
     return kind == GS_SIM_EXCHANGES && reader->knowledge != NOTHING_AMISS && after != reader->seen;
 }
 
+// An addition to the same word by another thread, which nothing orders; or 0.
+static Stamp rival_addition(const Access *access)
+{
+    const Buffer *buffer = access->buffer;
+    if (!buffer->cells)
+        return 0;
+    const Cell *cell = &buffer->cells[(access->address - buffer->base) >> buffer->cell_shift];
+    for (int i = 0; i < 2; i++)
+        if (kind_of(cell->others[i]) == ATOMIC && site_of(cell->others[i])->adds &&
+            !is_ordered(cell->others[i], buffer))
+            return cell->others[i];
+    return 0;
+}
+
 void watch_atomic(const char *address, GsSimAtomic kind, uint64_t before, uint64_t after)
 {
+    overwritten = 0;
+    if (kind == GS_SIM_ADDS && running.last_site)
+        running.last_site->adds = true;
     if (kind == GS_SIM_ADDS && running.has_changes)
         g_hash_table_remove(changes, address);
     if (kind == GS_SIM_ADDS || latest.address != address)
@@ -157,6 +174,9 @@ void watch_atomic(const char *address, GsSimAtomic kind, uint64_t before, uint64
         reader->rival = rival->stamp;
         reader->seen = before;
     }
+    // Storing 0 is how the last thread to arrive resets a counter.
+    if (kind == GS_SIM_EXCHANGES && after != before && after != 0 && !overwritten)
+        overwritten = rival_addition(&latest);
     if (after != before)
         note_change(&latest, before);
 }
@@ -165,6 +185,7 @@ void gs_sim_result_unused(void)
 {
     if (!block)
         return;
+    time_unused_result();
     readers[block->rank].knowledge = NOTHING_AMISS;
     if (!overwritten || !is_news(latest.site, GS_SIM_GLOBAL_RACE))
         return;

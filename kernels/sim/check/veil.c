@@ -18,22 +18,32 @@ typedef struct {
 } View;
 
 static View views[2];
-static bool is_on;
+static GsSimVeil mode;
 
-void veil_memory(bool veil)
+void veil_memory(GsSimVeil veil)
 {
     LOCK_RUNTIME();
-    is_on = veil;
+    mode = veil;
+}
+
+static bool is_blank(const Buffer *buffer)
+{
+    return mode == GS_SIM_VEIL_SHARED && buffer->space == SHARED;
+}
+
+static char cover_of(const Buffer *buffer)
+{
+    return is_blank(buffer) ? 0 : (char)NAN_BYTE;
 }
 
 void veil(Buffer *buffer)
 {
-    if (!is_on || buffer->veil)
+    if (!mode || buffer->veil)
         return;
     buffer->veil = g_new(Veil, 1);
     *buffer->veil =
         (Veil){g_memdup2(buffer->base, buffer->base_bytes), g_malloc0(buffer->base_bytes)};
-    memset(buffer->base, NAN_BYTE, buffer->base_bytes);
+    memset(buffer->base, cover_of(buffer), buffer->base_bytes);
 }
 
 static void close_view(View *view)
@@ -42,7 +52,7 @@ static void close_view(View *view)
     for (size_t i = view->first; i < view->end; i++) {
         if (--buffer->veil->views[i] == 0) {
             buffer->veil->contents[i] = buffer->base[i];
-            buffer->base[i] = (char)NAN_BYTE;
+            buffer->base[i] = cover_of(buffer);
         }
     }
     *view = (View){0};
@@ -51,6 +61,8 @@ static void close_view(View *view)
 void reveal(Buffer *buffer, size_t offset, size_t bytes, bool writes)
 {
     close_view(&views[writes]);
+    if (is_blank(buffer) && !writes)
+        return;
     views[writes] = (View){buffer, offset, offset + bytes};
     for (size_t i = offset; i < offset + bytes; i++)
         if (buffer->veil->views[i]++ == 0)
@@ -72,9 +84,9 @@ void unveil(Buffer *buffer)
 
 static void visit_all(void (*visit)(Buffer *))
 {
-    for (const GList *link = allocations.head; is_on && link; link = link->next)
+    for (const GList *link = allocations.head; mode && link; link = link->next)
         visit(link->data);
-    for (const GSList *link = variables; is_on && link; link = link->next)
+    for (const GSList *link = variables; mode && link; link = link->next)
         if (!is_built_in(((Buffer *)link->data)->base))
             visit(link->data);
 }

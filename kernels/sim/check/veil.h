@@ -5,9 +5,9 @@
 
 #include "../runtime/buffer.h"
 
-void veil_memory(bool veil);
+void veil_memory(GsSimVeil veil);
 
-// Each does nothing unless that is on.
+// Each does nothing unless there is a veil.
 void veil(Buffer *buffer);
 void veil_all(void);
 void unveil(Buffer *buffer);

@@ -31,6 +31,8 @@ static unsigned collecting_lanes(const Warp *warp)
 
 void watch_collective(int warp, unsigned lanes)
 {
+    GsSimCollective kind = block->threads[warp * WARP_SIZE + __builtin_ctz(lanes)].offer.collective;
+    launch_counters.shuffles += kind != GS_SIM_SYNC_WARP;
     launch_counters.warp_waits++;
     time_collective(warp, lanes);
 }

@@ -170,6 +170,9 @@ void refuse_wrong_calls(Source *source, const GArray *functions)
         const Function *function = &g_array_index(functions, Function, i);
         if (source->tokens[function->name].is_system || !function->body)
             continue;
+        if (function->runs == IS_KERNEL && function->is_member &&
+            !token_is(source, function->name - 1, "::"))
+            source_refuse(source, function->name, "a kernel cannot be a member of a class");
         if (function->runs == IS_KERNEL)
             check_parameters(source, function);
         check_body(source, function, runs);

@@ -57,7 +57,7 @@ static bool is_own_device_code(const Source *source, const Function *function)
     return function->runs != RUNS_ON_HOST && !source->tokens[function->name].is_system;
 }
 
-// An exchange that is a whole statement stores blindly: nobody looks at what it replaced.
+// An atomic that is a whole statement tells its thread nothing: nobody looks at what it replaced.
 static void mark_unused_result(Source *source, int call)
 {
     int close = source->tokens[call + 1].partner;
@@ -75,7 +75,9 @@ static void mark_token(Source *source, int i)
     const Token *token = &source->tokens[i];
     if (token_is(source, i, "&"))
         allow_end_of_rows(source, i);
-    else if (token_is_among(source, i, " atomicExch atomicCAS "))
+    else if (token_is_among(source, i,
+                            " atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc "
+                            "atomicDec atomicCAS atomicAnd atomicOr atomicXor "))
         mark_unused_result(source, i);
     // These would become plain moves after the hooks have been put in.
     else if (token_is_among(source, i, " __builtin_memcpy __builtin_memmove __builtin_memset "))

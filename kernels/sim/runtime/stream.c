@@ -110,6 +110,19 @@ cudaError_t enqueue(cudaStream_t stream, Work *run, const void *data, size_t byt
     return cudaSuccess;
 }
 
+bool is_all_in_default_stream(void)
+{
+    cudaStream_t stream = NULL;
+    find_stream(&stream);
+    Clock ordered = host_clock;
+    join_clock(&ordered, &stream->clock);
+    join_clock(&ordered, &legacy.clock);
+    for (int i = 0; i < CLOCK_ENTRIES; i++)
+        if (device_clock.ended[i] > ordered.ended[i])
+            return false;
+    return true;
+}
+
 void wait_for_device(void)
 {
     host_waits_for(&device_clock);

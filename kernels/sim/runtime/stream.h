@@ -49,4 +49,7 @@ cudaError_t forbid_waiting_for(cudaStream_t stream);
 unsigned capture_number(const Capture *capture);
 cudaError_t join_capture(cudaStream_t stream, unsigned number, const Clock *event);
 
+// Whether what is queued next in the default stream would come after all the work so far.
+bool is_all_in_default_stream(void);
+
 #endif

@@ -34,6 +34,22 @@ __global__ void compare_once(int *total)
         atomicAdd(total, sum);
 }
 
+__global__ void clear_then_fence(int *total)
+{
+    if (blockIdx.x == 0 && threadIdx.x == 0)
+        *total = 0; // finds global-race: set it before the launch
+    __threadfence();
+    __syncthreads();
+    atomicAdd(total, 1);
+}
+
+__global__ void last_block_by_number(int *total)
+{
+    int sum = atomicAdd(total, 1) + 1;
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1)
+        atomicExch(total, sum / 2); // finds global-race: one update is lost
+}
+
 // No one step is at fault, so it gets no finding. But as on a GPU, its total is short.
 __global__ void retry_the_old_sum(int *total)
 {
@@ -75,6 +91,16 @@ __global__ void take_turns(int *total)
     atomicExch(total, own + 1);
 }
 
+__global__ void last_to_arrive(int *total)
+{
+    atomicAdd(total, 2);
+    __threadfence();
+    if (atomicAdd(total + 1, 1) == (int)(gridDim.x * blockDim.x - 1)) {
+        atomicExch(total, atomicAdd(total, 0) / 2);
+        atomicExch(total + 1, 0);
+    }
+}
+
 __global__ void claim(int *total)
 {
     if (total[1] == 0)
@@ -99,6 +125,8 @@ static void lost()
     TOTAL(add_nothing_then_exchange);
     TOTAL(take_then_exchange);
     TOTAL(compare_once);
+    TOTAL(clear_then_fence);
+    TOTAL(last_block_by_number);
     EXPECT(TOTAL(retry_the_old_sum) < BLOCKS * THREADS);
 }
 
@@ -108,6 +136,7 @@ static void kept()
     EXPECT(TOTAL(exchange_until_empty) == BLOCKS * THREADS);
     EXPECT(TOTAL(lock) == BLOCKS * THREADS);
     EXPECT(TOTAL(take_turns) == BLOCKS * THREADS);
+    EXPECT(TOTAL(last_to_arrive) == BLOCKS * THREADS);
     EXPECT(TOTAL(claim) == BLOCKS * THREADS);
 }
 

@@ -1,0 +1,8 @@
+// Earns 0.5: few-blocks "do not fit its registers"
+// 1024 threads with 64 sums each: more registers than a block has.
+#include "products.cuh"
+
+void mm(Matrix c, Matrix a, Matrix b)
+{
+    LAUNCH(32, 256, patches<32, 8>);
+}
