@@ -180,7 +180,7 @@ static Judgement search_for_race(Job *job)
             break;
         g_autoptr(GByteArray) message = message_for(&graph, GARBAGE);
         size_t size = graph.nodes->len * sizeof(NodeResult);
-        if (gs_try_for_race(&runner, message, size, &judgement.outcome))
+        if (gs_try_for_race(job, &runner, message, size, &judgement.outcome))
             continue;
         if (judgement.outcome.cause)
             describe(&graph, &judgement.outcome);

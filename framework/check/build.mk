@@ -18,7 +18,8 @@ $(PRIVATE)/worker: $(call objects,$(WORKER_SOURCES))
 # watchcc, which builds a C exercise for the worker, and the runtime that it links in: one archive
 # for each observer. The runtime has no line tables, so that no finding ever points into it.
 WATCHED_MACHINE := $(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),arm,x86)
-WATCHCC_SOURCES := $(patsubst %,framework/check/watchcc/%.c,main screen count $(WATCHED_MACHINE))
+WATCHCC_SOURCES := $(patsubst %,framework/check/watchcc/%.c,main screen count regions \
+    $(WATCHED_MACHINE))
 WATCH_SOURCES := $(wildcard framework/check/watch/*.c)
 WATCH_OBSERVERS := $(patsubst %,framework/check/watch/%.c,bounds races race_hooks counts)
 WATCH := $(patsubst %,$(PRIVATE)/watch/%,bounds.a races.a counts.a refused.h)

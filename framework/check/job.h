@@ -75,7 +75,8 @@ Runner gs_watched_runner(Job *job, Target target, Outcome *outcome);
 
 // Makes one call on a runner for TARGET_CPU_RACES. False if the search is over: the outcome then
 // has a cause if that is because of a race.
-bool gs_try_for_race(Runner *runner, GByteArray *message, size_t answer_size, Outcome *outcome);
+bool gs_try_for_race(const Job *job, Runner *runner, GByteArray *message, size_t answer_size,
+                     Outcome *outcome);
 
 // Passes at once unless the file starts threads.
 Judgement gs_search_for_race(Job *job, const Function *function);

@@ -30,6 +30,13 @@ typedef struct {
     bool transposed;
 } Argument;
 
+// When the race detector cuts a call short, which ends the worker. All 0 for never.
+typedef struct {
+    long checked;   // The accesses that it checks in each parallel region.
+    long unchecked; // Those that it lets by, on the way to a region that has not begun yet.
+    int regions;    // That the function can reach.
+} RaceLimits;
+
 typedef struct {
     char function[NAME_SIZE]; // "" stands for the vendor's product.
     // For an operator. The contents of each buffer follow, and those that are not inputs come back.
@@ -47,7 +54,7 @@ typedef struct {
     // For the race detector. No contents follow or come back, the buffers hold zeros, and the team
     // of threads is a large one.
     bool is_outline;
-    long effort; // It ends the worker after this many accesses; 0 for no limit.
+    RaceLimits limits;
 } Request;
 
 // What the instructions of a counted build did.

@@ -79,6 +79,35 @@ Test(threads, threads_that_start_only_on_large_sizes_are_watched)
                 4, 4);
 }
 
+Test(threads, work_before_a_large_region_does_not_hide_it)
+{
+    const char *clear = EACH " dx[i] = 0;";
+    const char *racy = OMP("parallel for if(n > 16000000)") EACH " { t = dy[i]; dx[i] = t; }";
+    assert_race("", formatted("float t; %s %s", clear, racy), 4, 4);
+    assert_race("", formatted("float t;" OMP("parallel for") "%s %s", clear, racy), 6, 6);
+}
+
+Test(threads, a_region_is_found_through_a_table_of_functions)
+{
+    assert_race("static void copy(float *dx, const float *dy, int n) { float t;"
+                "_Pragma(\"omp parallel for if(n > 1000000)\")" EACH " { t = dy[i]; dx[i] = t; } }"
+                "static void (*table[])(float *, const float *, int) = {copy};",
+                "table[0](dx, dy, n);", 1, 1);
+}
+
+Test(threads, threads_that_start_only_on_a_tall_table_are_watched)
+{
+    const char *text =
+        "#include <gradschool/ops.h>\n"
+        "void add_bias_backward_bias(float *dbias, const float *dy, int rows, int cols) {"
+        "for (int j = 0; j < cols; j++) dbias[j] = 0;" OMP(
+            "parallel for if(rows > 10000 && cols > 63)") "for (int i = 0; i < rows * cols; i++) "
+                                                          "dbias[i % cols] += dy[i]; }";
+    g_autoptr(Verdict) verdict =
+        gs_check("cpu/add_bias", write_scratch("add_bias.c", text), &(CheckOptions){0});
+    cr_assert_str_eq(g_array_index(verdict->findings, Finding, 2).cause, "thread-race");
+}
+
 Test(threads, reductions_atomics_and_locks_raise_no_alarm)
 {
     assert_right(

@@ -22,6 +22,7 @@ static void begin(const WatchedCall *call)
 {
     gs_call = *call;
     gs_call_number++;
+    gs_regions_begun = 0;
     heap_before = gs_heap_bytes;
     gs_on_begin();
 }

@@ -30,7 +30,8 @@ typedef struct {
 static Page *pages;
 static size_t page_count;
 static uint16_t table[TABLE_SIZE]; // A page's index plus 1.
-static long effort;
+static long effort, unchecked;     // The first is that of the latest region.
+static int regions_begun;
 static uintptr_t object_start;
 
 static _Noreturn void give_up(void)
@@ -39,12 +40,18 @@ static _Noreturn void give_up(void)
     __builtin_unreachable();
 }
 
-static inline void spend(long accesses)
+// Past a region's limit its accesses go unchecked, but only if there is another region to reach.
+static inline bool has_effort_left(void)
 {
-    effort += accesses;
-    if (effort > gs_call.effort && gs_call.effort)
+    if (regions_begun != gs_regions_begun) {
+        regions_begun = gs_regions_begun;
+        effort = 0;
+    }
+    if (effort <= gs_call.limits.checked || !gs_call.limits.checked)
+        return true;
+    if (regions_begun >= gs_call.limits.regions)
         give_up();
-    use_turn(accesses);
+    return false;
 }
 
 static size_t place_of(uintptr_t number)
@@ -168,8 +175,16 @@ static void check_words(uintptr_t address, size_t bytes, int kind, const void *o
 
 void gs_check_access(const void *address, size_t bytes, int kind, const void *origin)
 {
-    bool is_shared = gs_thread_count > 1 && !is_input((uintptr_t)address);
-    spend(is_shared ? EFFORT_OF_A_CHECK + (long)MIN(bytes / WORD, PAGE_WORDS) : 1);
+    if (gs_thread_count == 1 || !has_effort_left()) {
+        if (++unchecked > gs_call.limits.unchecked && gs_call.limits.unchecked)
+            give_up();
+        use_turn(1);
+        return;
+    }
+    bool is_shared = !is_input((uintptr_t)address);
+    long cost = is_shared ? EFFORT_OF_A_CHECK + (long)MIN(bytes / WORD, PAGE_WORDS) : 1;
+    effort += cost;
+    use_turn(cost);
     if (is_shared)
         check_words((uintptr_t)address, bytes, kind, origin);
 }
@@ -210,7 +225,7 @@ void gs_on_free(const Block *block)
 void gs_on_begin(void)
 {
     object_start = gs_static_data().start;
-    effort = 0;
+    effort = unchecked = regions_begun = 0;
     while (page_count > 0)
         table[pages[--page_count].place] = 0;
 }

@@ -68,15 +68,28 @@ static void take_part(void *argument)
     members[gs_thread] = region->outer;
 }
 
+static void note_region(void (*work)(void *))
+{
+    enum { MAX_REGIONS = 64 };
+    static void (*begun[MAX_REGIONS])(void *);
+    for (int i = 0; i < gs_regions_begun; i++)
+        if (begun[i] == work)
+            return;
+    if (gs_regions_begun < MAX_REGIONS)
+        begun[gs_regions_begun++] = work;
+}
+
 // A region inside another has one thread, as it has by default in gcc's own library.
 void gs_parallel(void (*work)(void *), void *data, unsigned threads, const Loop *loop)
 {
     int size = (int)MIN(threads ? threads : (unsigned)default_threads(), MAX_THREADS);
     Region region = {work, data, {.size = gs_thread_count > 1 ? 1 : size}, gs_member(), loop};
-    if (region.team.size > 1)
+    if (region.team.size > 1) {
+        note_region(work);
         gs_run_threads(size, take_part, &region);
-    else
+    } else {
         take_part(&region);
+    }
 }
 
 HOOK(void, GOMP_parallel, void (*work)(void *), void *data, unsigned threads)

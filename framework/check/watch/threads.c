@@ -23,7 +23,7 @@ typedef struct {
     Clock clock;
 } KeyedClock;
 
-int gs_thread, gs_thread_count = 1;
+int gs_thread, gs_thread_count = 1, gs_regions_begun;
 Clock gs_clocks[MAX_THREADS];
 long gs_turn_left = TURN;
 
@@ -56,7 +56,7 @@ void gs_explain_thread_crash(const void *address)
 // Where effort is limited, several threads must have had a turn before it runs out.
 static void begin_turn(void)
 {
-    gs_turn_left = gs_call.effort ? gs_call.effort / 3 : TURN;
+    gs_turn_left = gs_call.limits.checked ? gs_call.limits.checked / 3 : TURN;
 }
 
 static void switch_thread(void)

@@ -12,8 +12,9 @@ typedef struct {
     uint32_t of[MAX_THREADS];
 } Clock;
 
-extern int gs_thread;       // The one that runs.
-extern int gs_thread_count; // 1 outside a parallel region.
+extern int gs_thread;        // The one that runs.
+extern int gs_thread_count;  // 1 outside a parallel region.
+extern int gs_regions_begun; // The different ones that have had several threads in this call.
 extern Clock gs_clocks[MAX_THREADS];
 
 // Runs `work` on each thread. It returns on thread 0 alone, once the others have nothing left to

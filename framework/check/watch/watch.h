@@ -30,7 +30,7 @@ static inline bool span_holds(Span span, uintptr_t address)
 typedef struct {
     unsigned char garbage;
     int threads;
-    long effort; // The race detector ends the worker after this many accesses; 0 for no limit.
+    RaceLimits limits;
     Span inputs[MAX_ARGUMENTS];
     int input_count;
 } WatchedCall;

@@ -23,12 +23,24 @@ static int registers_listed(const char *operands)
 
 int floats_moved(const char *mnemonic, const char *operands)
 {
-    if (!matches(mnemonic, "^(ld|st)") || matches(operands, "\\[(sp|x29)(, #?-?\\d+)?\\]"))
+    if (!matches(mnemonic, "^(ld|st)"))
         return 0;
     if (matches(mnemonic, "^ld[1-4]r$"))
         return registers_listed(operands);
     int registers = matches(mnemonic, "^(ld|st)n?p") ? 2 : registers_listed(operands);
     return registers * first_width(operands);
+}
+
+bool find_slot(const char *mnemonic, const char *operands, Slot *slot)
+{
+    if (!matches(operands, "\\[(sp|x29)(, #?-?\\d+)?\\]"))
+        return false;
+    const char *open = strrchr(operands, '['), *comma = strchr(open, ',');
+    long offset = comma ? strtol(comma + strspn(comma, ", #"), NULL, 10) : 0;
+    *slot = (Slot){.offset = offset + (open[1] == 'x' ? FROM_FRAME_POINTER : 0),
+                   .stores = *mnemonic == 's',
+                   .is_general = matches(operands, "^\\s*[xw]")};
+    return true;
 }
 
 int multiplications(const char *mnemonic, const char *operands)

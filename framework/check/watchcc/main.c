@@ -26,7 +26,7 @@ static const char *flags_for(const char *mode)
     if (strcmp(mode, "races") == 0)
         return COMMON_FLAGS "-O0 -g1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0";
     // Loops are counted in the order that they were written in: gcc's versions rearrange them
-    // differently. The frame pointer tells a local variable from an array.
+    // differently. The frame pointer tells a place in the frame from any other.
     if (strcmp(mode, "counts") == 0)
         return COMMON_FLAGS
             "-O3 -g1 -fno-jump-tables -fno-omit-frame-pointer -fno-loop-unroll-and-jam "
@@ -138,9 +138,11 @@ int main(int argc, char **argv)
     bool is_counted = strcmp(argv[MODE], "counts") == 0;
     if (strcmp(argv[MODE], "bounds") != 0 && !screen_assembly(lines, argv[SOURCE], is_counted))
         return 1;
-    g_autoptr(GString) counted = g_string_new(NULL);
+    g_autoptr(GString) edited = g_string_new(is_counted ? NULL : compiled);
     if (is_counted)
-        append_counted(counted, lines);
-    g_autofree char *assembly = redirected(is_counted ? counted->str : compiled);
+        append_counted(edited, lines);
+    else if (strstr(compiled, "GOMP_parallel"))
+        append_region_counts(edited, lines);
+    g_autofree char *assembly = redirected(edited->str);
     return link_object(argv, assembly, argv[argc - 1]) ? 0 : 1;
 }

@@ -20,11 +20,26 @@ void append_counted(GString *assembly, char **lines);
 // `pattern` is a regular expression, and a constant: it is compiled once.
 bool matches(const char *text, const char *pattern);
 
+// regions.c
+
+void append_region_counts(GString *assembly, char **lines);
+
 // x86.c and arm.c, of which one is built.
 
-// The floats that the instruction loads or stores. A fixed place in the frame counts as a register,
-// so that the total depends little on how many registers the machine has.
+// The floats that the instruction loads or stores.
 int floats_moved(const char *mnemonic, const char *operands);
+
+// A fixed place in the function's frame.
+typedef struct {
+    long offset; // In bytes. Those from the frame pointer are kept far from the stack pointer's.
+    bool stores;
+    bool is_general; // It goes to or from a general register, and so is no float.
+} Slot;
+
+enum { FROM_FRAME_POINTER = 1 << 30 };
+
+// False if the instruction touches no such place.
+bool find_slot(const char *mnemonic, const char *operands, Slot *slot);
 
 // True if a multiplication reads a factor again that an earlier one of its run has read. gcc may
 // do that where it could have used a register. `factors` starts each run empty, and holds strings.

@@ -1,6 +1,8 @@
 // The instructions of x86-64, as gcc writes them.
 #include "watchcc.h"
 
+#include <stdlib.h>
+
 // In floats. A general register counts as one.
 static int widest_register(const char *operands)
 {
@@ -11,20 +13,35 @@ static int widest_register(const char *operands)
     return strstr(operands, "%xmm") ? 4 : 1;
 }
 
+// Whatever is not known to move less is taken to fill its widest register.
 int floats_moved(const char *mnemonic, const char *operands)
 {
-    if (!strchr(operands, '(') || matches(operands, "\\(%r[sb]p\\)") ||
-        matches(mnemonic, "^(lea|prefetch|nop)"))
+    if (!strchr(operands, '(') || matches(mnemonic, "^(lea|prefetch|nop)"))
         return 0;
-    if (strstr(operands, "{1to") ||
-        matches(mnemonic,
-                "s[sd]$|ss2|si2|^v?(mov[dq]|insertps|extractps|pinsr.|pextr.)$|pbroadcast"))
+    if (strstr(operands, "{1to") || matches(mnemonic, "^(?!v?p).*(s[sd]$|s[sd]2|si2)") ||
+        matches(mnemonic, "^v?(mov[dq]|insertps|extractps|pinsr.|pextr.|pbroadcast.)$"))
         return 1;
-    if (matches(mnemonic, "mov[lh]p[sd]$|x2$"))
+    if (matches(mnemonic, "^v?mov[lh]p[sd]$"))
         return 2;
-    if (matches(mnemonic, "(broadcast|insert|extract)[fi](128|32x4)$"))
+    if (matches(mnemonic, "^v(broadcast|insert|extract)[fi](128|32x4|64x2)$"))
         return 4;
-    return matches(mnemonic, "(32x8|64x4)$") ? 8 : widest_register(operands);
+    if (matches(mnemonic, "^v(broadcast|insert|extract)[fi](32x8|64x4)$"))
+        return 8;
+    return widest_register(operands);
+}
+
+bool find_slot(const char *mnemonic, const char *operands, Slot *slot)
+{
+    (void)mnemonic;
+    if (!matches(operands, "\\(%r[sb]p\\)"))
+        return false;
+    const char *open = strchr(operands, '('), *number = open;
+    while (number[-1] != ' ' && number[-1] != '\t')
+        number--;
+    *slot = (Slot){.offset = strtol(number, NULL, 10) + (open[3] == 'b' ? FROM_FRAME_POINTER : 0),
+                   .stores = !strchr(open, ','),
+                   .is_general = widest_register(operands) == 1};
+    return true;
 }
 
 int multiplications(const char *mnemonic, const char *operands)
@@ -39,11 +56,14 @@ int multiplications(const char *mnemonic, const char *operands)
 // A factor's address is in the first operand, and changes with the registers that it names.
 bool repeats_factor(GPtrArray *factors, const char *mnemonic, const char *operands)
 {
+    enum { KEPT_FACTORS = 6 }; // As many as a tile is wide.
     const char *end = strchr(operands, ')'), *written = strrchr(operands, '%');
     if (end && multiplications(mnemonic, operands)) {
         char *factor = g_strndup(operands, end - operands);
         bool is_known = g_ptr_array_find_with_equal_func(factors, factor, g_str_equal, NULL);
         g_ptr_array_add(factors, factor);
+        if (factors->len > KEPT_FACTORS)
+            g_ptr_array_remove_index(factors, 0);
         return is_known;
     }
     if (!written || !matches(written, "^%[re]\\w+$") || matches(mnemonic, "^(cmp|test)"))
@@ -52,7 +72,7 @@ bool repeats_factor(GPtrArray *factors, const char *mnemonic, const char *operan
     g_autofree char *name = g_strdup_printf("%%r%.*s", written[3] == 'd' ? 1 : 2, written + 2);
     for (guint i = factors->len; i-- > 0;)
         if (strstr(factors->pdata[i], name))
-            g_ptr_array_remove_index_fast(factors, i);
+            g_ptr_array_remove_index(factors, i);
     return false;
 }
 

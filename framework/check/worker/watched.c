@@ -37,7 +37,7 @@ void attach_watch(void *object)
 void begin_watched_call(const Request *request)
 {
     const char *threads = getenv("OMP_NUM_THREADS");
-    WatchedCall call = {.garbage = request->garbage, .threads = TEAM, .effort = request->effort};
+    WatchedCall call = {.garbage = request->garbage, .threads = TEAM, .limits = request->limits};
     if (request->is_outline)
         call.threads = LARGE_TEAM;
     else if (threads && strcmp(threads, "1") == 0)
