@@ -207,6 +207,8 @@ static void judge_parts(Job *job)
     CheckStatus first = CHECK_PASS;
     double share = RESERVED_SHARE * job->allowance.left;
     for (int i = 0, count = function_count(job); i < count; i++) {
+        if (job->options.only && strcmp(job->options.only, functions[i].name) != 0)
+            continue;
         job->allowance.reserved = share * (count - 1 - i);
         Judgement judgement = judge(job, &functions[i], first == CHECK_FAIL);
         CheckStatus status = record(job, functions[i].name, functions[i].name, &judgement, 0);

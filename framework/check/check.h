@@ -21,6 +21,9 @@ typedef struct {
     uint64_t seed;      // A right answer passes on every seed.
     bool nvcc;          // A cuda/ exercise must also compile with nvcc, where that is installed.
     const Goals *goals; // From gs_check_goals, with any values; NULL for the usual ones.
+    // To learn quickly whether this one function fails: the others are left out of the verdict,
+    // and no experiment looks for the cause. NULL for a whole verdict.
+    const char *only;
 } CheckOptions;
 
 // What earns marks by itself: one function, or one speed mark.

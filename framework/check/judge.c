@@ -89,7 +89,7 @@ static Judgement judge_on(const Job *job, Runner *runner, const Function *functi
                 judgement.outcome.output = g_steal_pointer(&trial.outcome.output);
             continue;
         }
-        gs_diagnose(&(Inquiry){
+        Inquiry inquiry = {
             .failed = &trial,
             .conditions = conditions,
             .runner = runner,
@@ -97,7 +97,9 @@ static Judgement judge_on(const Job *job, Runner *runner, const Function *functi
             .threaded = gs_job_starts_threads(job),
             .forward_failed = forward_failed,
             .gave_up = conditions.launches_only,
-        });
+        };
+        if (!job->options.only)
+            gs_diagnose(&inquiry);
         remind_of_cublas(job, &trial.outcome);
         gs_outcome_clear(&judgement.outcome);
         judgement = (Judgement){trial.outcome, number};

@@ -80,13 +80,26 @@ static const Finding *first_finding(const Verdict *verdict, const char *function
     return NULL;
 }
 
-static bool judge_on_seed(const Answer *answer, int seed)
+// Other numbers may make another case the first to fail, and so give another finding. So on later
+// seeds it is only asked whether the function that failed fails again.
+static bool fails_again(const Answer *answer, const char *function, int seed)
+{
+    CheckOptions options = {.device = device, .seed = seed, .only = function};
+    g_autoptr(Verdict) verdict = gs_check(answer->exercise, answer->path, &options);
+    if (verdict->status != CHECK_FAIL)
+        report(answer, seed, verdict, first_finding(verdict, NULL), false);
+    return verdict->status == CHECK_FAIL;
+}
+
+// Sets `failed` to the function that a mistake fails in.
+static bool judge_on_seed(const Answer *answer, int seed, const char **failed)
 {
     CheckOptions options = {.device = device, .seed = seed, .nvcc = nvcc};
     g_autoptr(Verdict) verdict = gs_check(answer->exercise, answer->path,
                                           sanitizer ? &(CheckOptions){.seed = seed} : &options);
     const Finding *first = first_finding(verdict, answer->function);
-    // Other numbers may make another case the first to fail, and so give another finding.
+    if (answer->kind == MISTAKE && first && first->case_name)
+        *failed = first->function;
     bool only_fails = answer->kind == MISTAKE && seed != 1;
     bool expected =
         only_fails ? verdict->status == CHECK_FAIL : is_expected(answer, verdict, first);
@@ -115,8 +128,10 @@ static void judge(void *item, void *unused G_GNUC_UNUSED)
 {
     const Answer *answer = item;
     bool held = true;
+    const char *failed = NULL;
     for (int i = 0; held && i < (answer->kind == STARTER ? 1 : seeds); i++)
-        held = judge_on_seed(answer, first_seed + i);
+        held = failed ? fails_again(answer, failed, first_seed + i)
+                      : judge_on_seed(answer, first_seed + i, &failed);
     g_atomic_int_inc(&tally.judged[answer->kind]);
     g_atomic_int_add(&tally.held[answer->kind], held);
 }
