@@ -23,7 +23,7 @@ enum { FEWEST_BLOCKS = 32 };
 static const struct {
     const char *name, *cause, *advice;
 } ITEMS[COST_ITEMS] = {
-    [COST_MULTIPLY_ADDS] = {"multiply-adds"},
+    [COST_MULTIPLY_ADDS] = {.name = "multiply-adds"},
     [COST_GLOBAL] = {"global memory", "too-slow",
                      "How large is the tile of c that a block makes? The larger it is, the more "
                      "each load from global memory is used."},

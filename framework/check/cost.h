@@ -24,7 +24,7 @@ typedef struct {
 } Cost;
 
 // `large` has the launches that the same code makes when c is FULL_CARD_SIDE square.
-Cost gs_cost_of(const GsSimCounters *counters, double multiply_adds, const GsSimCounters *large);
+Cost gs_cost_of(const GsSimCounters *n, double multiply_adds, const GsSimCounters *large);
 enum { FULL_CARD_SIDE = 1024 };
 
 // The items that matter, dearest first, as "2.1 shared memory, 0.5 global memory". Use g_free.

@@ -39,7 +39,7 @@ static double cost_of(size_t index)
 
 Test(ladder, the_cost_orders_products_whose_times_differ_twofold)
 {
-    double costs[G_N_ELEMENTS(TIMED)];
+    double costs[G_N_ELEMENTS(TIMED)] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(TIMED); i++) {
         costs[i] = cost_of(i);
         cr_log_info("%5.2f TFLOP/s: cost %.2f", TIMED[i].teraflops, costs[i]);

@@ -30,9 +30,9 @@ enum { MOST_STALE_READS = 4 };
 typedef struct {
     uint64_t block;
     const char *address;
-    Knowledge knowledge;
     Stamp rival;
     uint64_t seen;
+    Knowledge knowledge;
     int stale_reads;
 } Reader;
 

@@ -15,6 +15,6 @@ typedef struct {
 
 // Adds a line in the compiler's own form to `errors` for the first such call. `two_sided` says that
 // a __host__ __device__ function may hold the host's side of a test of __CUDA_ARCH__.
-void refuse_host_callees(const char *graph, const GArray *extents, bool two_sided, GString *errors);
+void refuse_host_callees(const char *text, const GArray *extents, bool two_sided, GString *errors);
 
 #endif

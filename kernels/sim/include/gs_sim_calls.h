@@ -79,7 +79,7 @@ typedef enum { GS_SIM_ADDS, GS_SIM_BOUNDS, GS_SIM_EXCHANGES, GS_SIM_COMPARES } G
 // dropped.
 unsigned long long gs_sim_begin_atomic(void *address, unsigned bytes, GsSimAtomic kind,
                                        int only_reads);
-void gs_sim_end_atomic(unsigned long long bits);
+void gs_sim_end_atomic(unsigned long long after);
 void gs_sim_result_unused(void);
 
 typedef enum {

@@ -100,7 +100,7 @@ static Factor factor(const void *data, cublasLtMatrixLayout_t layout, int32_t op
                     flips != (layout->order != order) ? CUBLAS_OP_T : CUBLAS_OP_N};
 }
 
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t light, cublasLtMatmulDesc_t description,
+cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description,
                               const void *alpha, const void *a, cublasLtMatrixLayout_t a_layout,
                               const void *b, cublasLtMatrixLayout_t b_layout, const void *beta,
                               const void *c, cublasLtMatrixLayout_t c_layout, void *d,
@@ -123,18 +123,18 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t light, cublasLtMatmulDesc_t descr
                       "the shapes of op(A), op(B) and D do not agree.");
     bool by_rows = d_layout->order == CUBLASLT_ORDER_ROW;
     const Factor *first = &factors[by_rows], *second = &factors[!by_rows];
-    cublasHandle_t handle = (cublasHandle_t)light;
+    cublasHandle_t classic = (cublasHandle_t)handle;
     cudaStream_t own = NULL;
-    cublasStatus_t status = cublasGetStream(handle, &own);
+    cublasStatus_t status = cublasGetStream(classic, &own);
     if (status)
         return status;
-    cublasSetStream(handle, stream);
-    status = cublasGemmEx(handle, first->operation, second->operation,
+    cublasSetStream(classic, stream);
+    status = cublasGemmEx(classic, first->operation, second->operation,
                           by_rows ? d_layout->cols : d_layout->rows,
                           by_rows ? d_layout->rows : d_layout->cols, factors[0].cols, alpha,
                           first->data, first->layout->type, first->layout->leading, second->data,
                           second->layout->type, second->layout->leading, beta, d, d_layout->type,
                           d_layout->leading, description->compute, CUBLAS_GEMM_DEFAULT);
-    cublasSetStream(handle, own);
+    cublasSetStream(classic, own);
     return status;
 }

@@ -40,6 +40,7 @@ static void inside_the_library()
     EXPECT(strlen(text) == 0); // finds device-pointer-on-host: `text`
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): the fault is the point.
 __global__ void share_a_local(float *out)
 {
     __shared__ float *shown;
@@ -50,6 +51,7 @@ __global__ void share_a_local(float *out)
     out[threadIdx.x] = *shown; // finds out-of-bounds: a local variable of another thread
     __syncthreads();
 }
+// NOLINTEND(clang-analyzer-core.*)
 
 static void locals()
 {
