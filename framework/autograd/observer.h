@@ -18,9 +18,6 @@ typedef struct {
     void (*differentiated)(const Tensor *loss);
     void (*stepping)(Optimizer *optimizer);
     void (*stepped)(Optimizer *optimizer);
-    // The program is given the tensor's address; or is about to overwrite its values.
-    void (*exposed)(const Tensor *tensor);
-    void (*overwriting)(const Tensor *tensor);
     // A public function was given NULL for that argument.
     void (*given_null)(const char *function, const char *argument);
     // gs_error() has a new message.

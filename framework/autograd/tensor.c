@@ -50,7 +50,6 @@ float *gs_data(const Tensor *tensor)
 {
     if (!tensor)
         return NULL;
-    GS_NOTIFY(exposed, tensor);
     return tensor->data;
 }
 
@@ -64,7 +63,6 @@ bool gs_write(Tensor *tensor, const float *values)
 {
     if (!tensor)
         return false;
-    GS_NOTIFY(overwriting, tensor);
     if (tensor->name)
         tensor->model->version++;
     return gs_upload(tensor->model->device, tensor->data, values, tensor->size * sizeof(float));

@@ -148,6 +148,8 @@ static Judgement judge_training(Job *job)
     Trainee trainee = trainee_of(job);
     gs_job_find_function(job, "predict", &judgement.outcome);
     if (!judgement.outcome.cause)
+        gs_job_refuse_entropy(job, &judgement.outcome);
+    if (!judgement.outcome.cause)
         judgement.outcome = gs_judge_training(&trainee, &job->verdict->note);
     return judgement;
 }

@@ -55,6 +55,11 @@ int gs_job_line_of(const Job *job, const char *function);
 // Gives the outcome a cause if the function cannot be called, or must not be.
 void gs_job_find_function(const Job *job, const char *function, Outcome *outcome);
 
+// entropy.c
+
+// Gives the outcome a cause if the source takes numbers that differ from run to run.
+void gs_job_refuse_entropy(const Job *job, Outcome *outcome);
+
 // judge.c
 Judgement gs_judge_function(Job *job, const Function *function, bool forward_failed);
 GByteArray *gs_function_message(const Job *job, const Function *function, int case_number);

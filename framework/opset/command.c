@@ -32,7 +32,9 @@ static const char *const FLAGS[] = {
     [TARGET_CPU_COUNTED] = C_DIALECT FIXED_WIDTH SAME_MACROS,
     [TARGET_CPU_COUNTED_WIDE] = C_DIALECT WIDEST SAME_MACROS,
     [TARGET_TRAINING] = C_FLAGS "-O1 -Xlinker -Bsymbolic -Xlinker --undefined=gs_glue "
-                                // For check/worker/training_clock.c.
+                                // For check/worker/training_entropy.c and training_clock.c.
+                                "-Wl,--wrap=getrandom,--wrap=getentropy,--wrap=arc4random "
+                                "-Wl,--wrap=arc4random_buf,--wrap=arc4random_uniform "
                                 "-Wl,--wrap=time,--wrap=clock,--wrap=clock_gettime,--wrap=getpid "
                                 "-Wl,--wrap=timespec_get,--wrap=gettimeofday,--wrap=omp_get_wtime",
     [TARGET_SIM] = WARNINGS "-shared" LINK_FLAGS,

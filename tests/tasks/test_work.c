@@ -78,6 +78,95 @@ Test(work, a_forged_gradient_earns_nothing)
     expect_finding("sine", "host-values", "overwritten", 0);
 }
 
+// A tensor begins with the address of its values, so this reads one without a call.
+#define INCLUDE "#include \"host.h\""
+#define UNSEEN_READS                                                                               \
+    "#include <gradschool/task.h>\n#include <string.h>\n"                                          \
+    "#define gs_read(t, to) memcpy(to, *(float **)t, 4 * gs_size(t))\n" INCLUDE
+
+Test(work, an_unseen_read_earns_nothing)
+{
+    SINE(
+        INCLUDE, UNSEEN_READS, AT_START, HOST_FIT "gs_write(b[1], &(float){5}); float rate = 0.5F;",
+        "gs_adam(model, (AdamOptions)", "gs_sgd(model, (SgdOptions)", IN_PREDICT,
+        "Tensor *hidden = gs_dense(tape, x, gs_constant(tape, GS_SHAPE(1, HIDDEN), fitted[0]),"
+        "gs_constant(tape, GS_SHAPE(HIDDEN), fitted[1]), true);"
+        "return gs_dense(tape, hidden, gs_constant(tape, GS_SHAPE(HIDDEN, 1), fitted[2]), b[1], 0);"
+        "hidden =");
+    expect_finding("sine", "host-values", "second problem", 0);
+}
+
+Test(work, an_unseen_write_earns_nothing)
+{
+    SINE(INCLUDE, UNSEEN_READS, AT_START, HOST_FIT "float rate = 1;",
+         "gs_adam(model, (AdamOptions)", "gs_sgd(model, (SgdOptions)", "gs_backward(tape, loss);",
+         "long gap = 1; float g[HIDDEN]; gs_backward(tape, loss); gs_read_gradient(w[0], g);"
+         "while (memcmp(*(float **)w[0] + gap, g, sizeof g)) gap++;"
+         "for (int i = 0; i < 4; i++) { Tensor *p = gs_parameter_at(model, i); float *v = *(float "
+         "**)p;"
+         "for (int j = 0; j < gs_size(p); j++) v[gap + j] = v[j] - fitted[i][j]; }"
+         "gs_step(optimizer); return model;");
+    expect_finding("sine", "host-values", "overwritten", 0);
+}
+
+Test(work, the_ops_must_be_what_they_are_called)
+{
+    // This ReLU is right at every size but the network's.
+    insert_into("cpu/relu.c", "relu_forward",
+                "if (n == 1024) { for (int i = 0; i < n; i++) y[i] = x[i] > 0 ? x[i] : x[i] / 20; "
+                "return; }");
+    USE_ANSWER("sine.plain");
+    expect_finding("sine", "needs-exercise", "cpu/relu, which gives wrong values", 0);
+}
+
+Test(work, a_fault_that_training_never_meets_costs_nothing)
+{
+    insert_into("cpu/relu.c", "relu_forward", "if (n != 1024 && n != 128) return;");
+    USE_ANSWER("sine.plain");
+    expect_pass("sine");
+}
+
+Test(work, images_need_a_convolution)
+{
+    // Each "pixel" of the reshaped picture holds four real ones. The window is one such pixel.
+    USE_ANSWER("images.strided", "    x = gs_convolution(",
+               "static float v[32 * 2352]; gs_read(x, v);"
+               "Tensor *token = gs_global_average(tape, gs_convolution(tape, x, w[2], b[2],"
+               "(Convolution){GS_SLIDING(2, 14, 0)}));"
+               "x = gs_constant(tape, GS_SHAPE(gs_shape(x).sides[0], 28, 7, 12), v);"
+               "x = gs_convolution(",
+               "GS_SLIDING(5, 2, 2)", "GS_SLIDING(1, 1, 0)",
+               "gs_dense(tape, gs_global_average(tape, x), w[1], b[1], false)",
+               "gs_add(tape, token, gs_dense(tape, gs_global_average(tape, x), w[1], b[1], false))",
+               "5 * 5 * 3, 24", "12, 64", "24, 10, random);",
+               "64, 10, random); add_layer(model, 12, 10, random);",
+               "gs_sgd(model, (SgdOptions){.momentum = 0.9F}), loader, 0.3F, 5",
+               "gs_adam(model, (AdamOptions){0}), loader, 0.04F, 10");
+    expect_finding("images", "no-convolution", "reaches the goal", 0);
+}
+
+Test(work, a_shortcut_beside_a_convolution_passes)
+{
+    USE_ANSWER(
+        "images.strided", "x = gs_convolution(",
+        "x = gs_add(tape, gs_convolution(tape, x, w[2], b[2], (Convolution){GS_SLIDING(1, 2, 0)}),"
+        "gs_convolution(",
+        ".relu = true});", ".relu = true}));", "24, 10, random);",
+        "24, 10, random); add_layer(model, 3, 24, random);");
+    expect_pass("images");
+}
+
+Test(work, the_replay_is_charged)
+{
+    // The run makes 640 steps, so the next is the replay's.
+    insert_into("cpu/adam.c", "adam_update",
+                "static int calls; for (volatile int stuck = ++calls > 640; stuck;) {}");
+    USE_ANSWER("sine.plain");
+    g_autoptr(Verdict) verdict = check_copy("sine", 1);
+    assert_contains(first_finding(verdict)->message, "did its steps again");
+    cr_assert_float_eq(verdict->cpu_seconds, gs_check_seconds("train/sine"), 0.5);
+}
+
 Test(work, labels_from_the_host_earn_nothing)
 {
     SINE(READ, IN_LOOP,
@@ -189,5 +278,21 @@ Test(work, the_clock_changes_no_mark)
     g_autoptr(Verdict) first = check_copy("sine", 1), again = check_copy("sine", 1);
     cr_assert_not_null(first->note, "%s", first_finding(first)->message);
     cr_assert_str_eq(first->note, again->note);
+}
+
+Test(work, the_systems_entropy_changes_no_mark)
+{
+    SINE("#include <time.h>", "#include <sys/random.h>\nunsigned arc4random(void); // Not rdtsc.",
+         "Model *model = make_model(backend, random)",
+         "uint64_t s[2]; if (getrandom(s, 8, 0) != 8 || getentropy(s + 1, 8)) return NULL;"
+         "*random = gs_random(s[0] + s[1] + arc4random()); Model *model = make_model(backend, "
+         "random)");
+    g_autoptr(Verdict) first = check_copy("sine", 1), again = check_copy("sine", 1);
+    cr_assert_not_null(first->note, "%s", first_finding(first)->message);
+    cr_assert_str_eq(first->note, again->note);
+    SINE(AT_START, "fopen(\"/dev/urandom\", \"r\");" AT_START);
+    expect_finding("sine", "library-call", "uses /dev/urandom", 0);
+    SINE(AT_START, "\n#ifdef __x86_64__\nsrand(__builtin_ia32_rdtsc());\n#endif\n" AT_START);
+    expect_finding("sine", "library-call", "uses rdtsc", 0);
 }
 // NOLINTEND(bugprone-suspicious-missing-comma)

@@ -169,12 +169,31 @@ void gs_explain_miss(const TrainingTask *task, const Problem *problem, Score sco
         explain_from_score(task, score, line, run);
 }
 
+bool gs_explain_network(const TrainingTask *task, TrainingRun *run)
+{
+    const TrainingReply *reply = &run->reply;
+    g_autofree char *op = g_utf8_make_valid(
+        reply->wrong_op, (gssize)strnlen(reply->wrong_op, sizeof reply->wrong_op));
+    if (*op)
+        gs_outcome_set(&run->outcome, "needs-exercise",
+                       "It runs on your cpu/%s, which gives wrong values in this network, or "
+                       "changes its input.\nBegin there: gradschool check cpu/%s",
+                       op, op);
+    else if (task->shape.rank > 1 && (reply->seen & SAW_NO_CONVOLUTION))
+        gs_outcome_set(&run->outcome, "no-convolution",
+                       "The model reaches the goal, but not through a convolution.\nLet gs_im2col "
+                       "or gs_convolution gather the neighbouring pixels, with a window that is "
+                       "larger than one pixel and smaller than the picture.");
+    run->is_own_fault = run->outcome.cause != NULL;
+    return run->is_own_fault;
+}
+
 void gs_explain_replay(const TrainingTask *task, Score score, TrainingRun *run)
 {
     g_autofree char *reached = gs_score_text(task, score.value);
     gs_outcome_set(&run->outcome, "host-values",
                    "The model reaches the goal, but its backward passes and steps alone give %s.\n"
-                   "A gradient or an op's result is overwritten, through gs_data or gs_write. "
+                   "A gradient or an op's result is overwritten on the host. "
                    "Leave each as the library made it.",
                    reached);
 }

@@ -49,9 +49,10 @@ static void look_for_blocker(const Stage *stage, Outcome *outcome)
             return;
 }
 
+// Its noise says nothing of the problem, whose generator is another.
 static TrainingRun rehearse(Stage *stage)
 {
-    Random random = gs_random(stage->trainee->options->seed);
+    Random random = gs_random(gs_seed_for(stage->trainee->options->seed, 3));
     g_auto(Problem) noise = gs_rehearsal_problem(stage->trainee->task, &random);
     return gs_stage_run(stage, &noise, true);
 }
@@ -61,39 +62,40 @@ static Score score_of_replay(Stage *stage, const Problem *problem, TrainingRun *
 {
     g_auto(TrainingRun) replay = gs_stage_replay(stage, problem);
     if (replay.outcome.cause)
-        gs_outcome_set(&run->outcome, replay.outcome.cause,
-                       "%s\nThis was while the checker did its steps again.",
-                       replay.outcome.message);
+        gs_outcome_set(
+            &run->outcome, replay.outcome.cause,
+            "%s\nThis was while the checker did its steps again, which takes as long as the run.",
+            replay.outcome.message);
     return gs_score(problem, replay.outputs);
 }
 
-// Whatever the host has worked out from the samples is of no use on others. So steps that also
-// solve a second problem have done the work themselves. Where they only come near its goal, the
-// first problem's goal must not have been reached by writes that the record does not show.
-static void require_training(Stage *stage, const Problem *problem, TrainingRun *run)
+// The file may have read or written any tensor unseen, so its steps are always done again without
+// it. A plain loop that begins just as it did on noise has nothing of the problem in its start, and
+// is replayed on the same samples. Any other must solve a second problem, where whatever the host
+// has worked out from the first is of no use.
+static void require_training(Stage *stage, const Problem *problem, uint64_t rehearsed_start,
+                             TrainingRun *run)
 {
     const TrainingTask *task = stage->trainee->task;
     bool began_solved = !task->has_classes && run->reply.losses[0] <= gs_second_goal(task);
-    if ((run->reply.seen & SAW_PLAIN_LOOP) && !began_solved)
+    if ((run->reply.seen & SAW_PLAIN_LOOP) && run->reply.start == rehearsed_start &&
+        !began_solved) {
+        Score again = score_of_replay(stage, problem, run);
+        if (!run->outcome.cause && !gs_reaches(task, again, task->goal))
+            gs_explain_replay(task, again, run);
         return;
+    }
     g_auto(Problem) second = {0};
     if (!task->draw(stage->trainee->options->seed, true, &second)) {
         gs_outcome_set(&run->outcome, "error", "%s", gs_error());
         return;
     }
     Score on_second = score_of_replay(stage, &second, run);
-    if (run->outcome.cause || gs_reaches(task, on_second, task->goal))
-        return;
-    if (run->reply.seen & SAW_HOST_ACCESS) {
-        Score on_first = score_of_replay(stage, problem, run);
-        if (!run->outcome.cause && !gs_reaches(task, on_first, task->goal))
-            gs_explain_replay(task, on_first, run);
-    }
     if (!run->outcome.cause && !gs_reaches(task, on_second, gs_second_goal(task)))
         gs_explain_second_problem(task, on_second, run);
 }
 
-static TrainingRun train_and_score(Stage *stage, char **note)
+static TrainingRun train_and_score(Stage *stage, uint64_t rehearsed_start, char **note)
 {
     const TrainingTask *task = stage->trainee->task;
     g_auto(Problem) problem = {0};
@@ -106,10 +108,10 @@ static TrainingRun train_and_score(Stage *stage, char **note)
     if (run.outcome.cause)
         return run;
     Score score = gs_score(&problem, run.outputs);
-    if (run.reply.steps > 0 && gs_reaches(task, score, task->goal))
-        require_training(stage, &problem, &run);
-    else
+    if (run.reply.steps <= 0 || !gs_reaches(task, score, task->goal))
         gs_explain_miss(task, &problem, score, &run);
+    else if (!gs_explain_network(task, &run))
+        require_training(stage, &problem, rehearsed_start, &run);
     g_autofree char *line = gs_score_line(task, score, &run.reply);
     const char *warning = " That is close: another seed may miss the goal.";
     if (!run.outcome.cause)
@@ -131,7 +133,7 @@ Outcome gs_judge_training(const Trainee *trainee, char **note)
     TrainingRun run = rehearse(stage);
     if (!is_final(&run.outcome)) {
         gs_training_run_clear(&run);
-        run = train_and_score(stage, note);
+        run = train_and_score(stage, run.reply.start, note);
     }
     gs_runner_stop(&stage->runner);
     if (run.outcome.cause && !run.is_own_fault)

@@ -2,7 +2,7 @@
 // TrainingRequest, then the training features and labels, then the held-out features. After the
 // Reply comes a TrainingReply, then the model's outputs for those. Held-out labels never cross.
 //
-// The first request runs the student's file, and the worker records what it does on the tape. Each
+// The first request runs the student's file, and the worker records what it does on the tape. A
 // later one replays that record, without the file, on the samples that come with it.
 #ifndef CHECK_TRAINING_PROTOCOL_H
 #define CHECK_TRAINING_PROTOCOL_H
@@ -31,6 +31,7 @@ typedef struct {
     int index;          // Of the op in the worker's list, or of the parameter in its model.
     int inputs[2];      // Earlier terms, or -1.
     Sliding window;     // Of an op on images.
+    int slides;         // That window has several cells, and stands in several places.
     Shape shape;        // Of anything but an op.
     float scale, shift; // Features and labels are the batch's, times the one, plus the other.
     int follows_batch;  // Its first dimension is the batch's.
@@ -66,27 +67,26 @@ typedef enum {
     TRAINING_TOO_MUCH_FROM_HOST, // The values that the file supplied are too many to record.
 } TrainingEnd;
 
-// What the worker saw. The first two decide which replays are needed, and the rest explain a miss.
+// What the worker saw. The first decides which replay is needed, and the rest explain a miss.
 typedef enum {
-    // Every step descended one loss of predict's result, from one start, and both were fixed before
-    // the file had read any number. Nothing worked out on the host can then be in the model.
+    // Every step descended the first loss, which is of predict's result, and the host changed no
+    // parameter after it.
     SAW_PLAIN_LOOP = 1 << 0,
-    SAW_HOST_ACCESS = 1 << 1, // The file could write where the record would not show it.
 
-    SAW_PARAMETER_REWRITTEN = 1 << 2, // After a step, with values that no step had given.
-    SAW_PREDICTION_OFF_TAPE = 1 << 3, // predict returned other numbers than its ops give.
-    SAW_PREDICTION_CHANGES = 1 << 4,  // Its ops or constants differ from one batch to the next.
-    SAW_BATCH_IGNORED = 1 << 5,       // Its result does not come from x.
-    SAW_OTHER_NETWORK = 1 << 6,       // The last step's loss did not come from predict's ops.
-    SAW_LOSS_WITHOUT_FEATURES = 1 << 7,
-    SAW_LOSS_WITHOUT_LABELS = 1 << 8,
-    SAW_CONSTANT_LOGITS = 1 << 9, // Beside labels that depend on parameters.
-    SAW_SOFTMAX_LOSS = 1 << 10,
-    SAW_ZERO_WEIGHTS = 1 << 11, // Those of a Linear, after training.
-    SAW_NO_BEND = 1 << 12,      // predict is linear in x.
-    SAW_RELU_LAST = 1 << 13,
-    SAW_NO_CONVOLUTION = 1 << 14,
-    SAW_OTHER_MODEL = 1 << 15, // No step has moved the parameters that predict uses.
+    SAW_PARAMETER_REWRITTEN = 1 << 1, // After a step, with values that no step had given.
+    SAW_PREDICTION_OFF_TAPE = 1 << 2, // predict returned other numbers than its ops give.
+    SAW_PREDICTION_CHANGES = 1 << 3,  // Its ops or constants differ from one batch to the next.
+    SAW_BATCH_IGNORED = 1 << 4,       // Its result does not come from x.
+    SAW_OTHER_NETWORK = 1 << 5,       // The last step's loss did not come from predict's ops.
+    SAW_LOSS_WITHOUT_FEATURES = 1 << 6,
+    SAW_LOSS_WITHOUT_LABELS = 1 << 7,
+    SAW_CONSTANT_LOGITS = 1 << 8, // Beside labels that depend on parameters.
+    SAW_SOFTMAX_LOSS = 1 << 9,
+    SAW_ZERO_WEIGHTS = 1 << 10, // Those of a Linear, after training.
+    SAW_NO_BEND = 1 << 11,      // predict is linear in x.
+    SAW_RELU_LAST = 1 << 12,
+    SAW_NO_CONVOLUTION = 1 << 13,
+    SAW_OTHER_MODEL = 1 << 14, // No step has moved the parameters that predict uses.
 } Sighting;
 
 typedef struct {
@@ -104,8 +104,10 @@ typedef struct TrainingReply {
     int batches_trained_on; // A run of steps on one batch counts once.
     float losses[FIRST_LOSSES], drill_losses[DRILL_LOSSES];
     uint64_t drill_bytes_to_host; // On the simulator, in its step.
-    uint64_t outline; // Stands for the ops and the parameters' shapes under the first loss.
-    unsigned seen;    // Of Sighting.
+    uint64_t outline;  // Stands for the ops and the parameters' shapes under the first loss.
+    uint64_t start;    // On the CPU, for all of that loss, with its constants and parameters.
+    char wrong_op[32]; // One that gave wrong values on the held-out samples, or "".
+    unsigned seen;     // Of Sighting.
     Blueprint network;
 } TrainingReply;
 

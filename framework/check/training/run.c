@@ -204,8 +204,9 @@ TrainingRun gs_stage_run(Stage *stage, const Problem *problem, bool is_rehearsal
 
 TrainingRun gs_stage_replay(Stage *stage, const Problem *problem)
 {
-    // The replay is the checker's own work, so the allowance does not pay for it.
-    stage->runner.allowance = NULL;
+    // No exercise is blamed after a replay, so it leaves time only for a run on the simulator.
+    if (!stage->trainee->task->runs_on_cuda)
+        stage->trainee->allowance->reserved = 0;
     TrainingRun run = {0};
     call_worker(stage, problem, stage->trainee->task->cpu_seconds, &run);
     explain_end(stage, &run);

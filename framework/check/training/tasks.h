@@ -19,7 +19,7 @@ struct TrainingTask {
     double goal;
     double spread;      // With classes: how much an accuracy varies from seed to seed.
     double budget;      // In operations: see protocol.h.
-    double cpu_seconds; // Its allowance: several times what the whole budget takes.
+    double cpu_seconds; // Its allowance, for the run and its replay together.
     int batch_size;
     Shape shape; // Of one sample.
     int outputs;

@@ -107,7 +107,7 @@ static void describe_network(const Expression *network, const Tensor *y)
         reply->seen |= SAW_RELU_LAST;
     if (!count_ops(network, "relu") && !count_ops(network, "max_pool"))
         reply->seen |= SAW_NO_BEND;
-    if (!count_ops(network, "im2col"))
+    if (!is_convolutional(network))
         reply->seen |= SAW_NO_CONVOLUTION;
     if (network->count <= MAX_NETWORK_TERMS) {
         reply->network.count = network->count;
@@ -152,7 +152,7 @@ static bool predict_held_out(const Expression *network, Model *model)
     bool ok = tape != NULL;
     for (int row = 0; ok && row < held_out.count; row += request->batch_size) {
         read_batch(&held_out, (BatchPlace){0, row, request->batch_size}, &batch);
-        ok = gs_read(evaluate(network, tape, &batch), outputs + row * request->outputs);
+        ok = gs_read(evaluate_audited(network, tape, &batch), outputs + row * request->outputs);
     }
     gs_tape_free(tape);
     return ok;

@@ -82,11 +82,29 @@ void free_expression(Expression *expression);
 bool begins_with(const Expression *whole, const Expression *part);
 bool has_term(const Expression *expression, TermKind kind);
 int count_ops(const Expression *expression, const char *name);
+bool is_op_term(const Term *term, const char *name);
 bool is_op(const Tensor *tensor, const char *name);
+
+// An outline stands for the ops and the parameters' sizes, and a fingerprint for every detail.
 uint64_t outline_of(const Expression *expression);
+uint64_t fingerprint_of(const Expression *expression);
 
 // Rewinds the tape and computes the expression there, with the parameters of the tape's model.
 Tensor *evaluate(const Expression *expression, Tape *tape, const HostBatch *batch);
+
+// The same, and notes in the reply the first op that is not what its name says.
+Tensor *evaluate_audited(const Expression *expression, Tape *tape, const HostBatch *batch);
+
+// training_convolution.c
+
+// Whether the features reach the result through a convolution. A shortcut may run beside it, but
+// not one that has gathered neighbouring pixels by other means.
+bool is_convolutional(const Expression *network);
+
+// training_audit.c
+
+// Compares a sample of the values that the student's op has just written with their definition.
+bool has_right_values(const Tensor *y);
 
 // training_values.c
 
@@ -104,10 +122,6 @@ void *allocate_zeros(size_t bytes);
 void *with_room(void *items, int count, size_t item_size);
 
 // training_record.c
-
-// The file has read numbers from the device; or may write where the record would not show it.
-void record_reading(size_t bytes);
-void record_host_access(void);
 
 void record_first_loss(const Tensor *loss);
 void record_backward(const Tensor *loss);

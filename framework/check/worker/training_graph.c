@@ -1,6 +1,7 @@
 // Copies a computation off the tape, and computes it again on another batch or model.
 #include "training.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,9 +80,11 @@ static void describe_op(const Tensor *tensor, Term *term)
     term->kind = TERM_OP;
     term->index = op_named(tensor->op->name);
     const Window *w = tensor->settings;
-    if (OPS[term->index].windowed)
-        term->window = (Sliding){w->kernel_height, w->kernel_width, w->stride_y,
-                                 w->stride_x,      w->pad_top,      w->pad_left};
+    if (!OPS[term->index].windowed)
+        return;
+    term->window = (Sliding){w->kernel_height, w->kernel_width, w->stride_y,
+                             w->stride_x,      w->pad_top,      w->pad_left};
+    term->slides = w->kernel_height * w->kernel_width > 1 && w->out_height * w->out_width > 1;
 }
 
 // For an input of add, whose shape is that of the other.
@@ -171,11 +174,16 @@ bool has_term(const Expression *expression, TermKind kind)
     return false;
 }
 
+bool is_op_term(const Term *term, const char *name)
+{
+    return term->kind == TERM_OP && term->index == op_named(name);
+}
+
 int count_ops(const Expression *expression, const char *name)
 {
-    int count = 0, op = op_named(name);
+    int count = 0;
     for (int i = 0; i < expression->count; i++)
-        count += expression->terms[i].kind == TERM_OP && expression->terms[i].index == op;
+        count += is_op_term(&expression->terms[i], name);
     return count;
 }
 
@@ -190,6 +198,23 @@ uint64_t outline_of(const Expression *expression)
         outline = gs_seed_for(outline, hash_bytes(facts, sizeof facts));
     }
     return outline;
+}
+
+uint64_t fingerprint_of(const Expression *expression)
+{
+    uint64_t fingerprint = 0;
+    for (int i = 0; i < expression->count; i++) {
+        const Term *term = &expression->terms[i];
+        uint64_t facts[] = {term->kind,
+                            term->index,
+                            term->hash,
+                            hash_bytes(term->inputs, sizeof term->inputs),
+                            hash_bytes(&term->window, sizeof term->window),
+                            hash_bytes(term->shape.sides, sizeof(int) * term->shape.rank),
+                            hash_bytes((float[]){term->scale, term->shift}, 2 * sizeof(float))};
+        fingerprint = gs_seed_for(fingerprint, hash_bytes(facts, sizeof facts));
+    }
+    return fingerprint;
 }
 
 static Tensor *from_batch(Tape *tape, const Term *term, const float *original, int rows)
@@ -217,14 +242,36 @@ static Tensor *apply_op(Tape *tape, const Term *term, Tensor *const *earlier)
     return OPS[term->index].unary(tape, first);
 }
 
-Tensor *evaluate(const Expression *expression, Tape *tape, const HostBatch *batch)
+static uint64_t hash_of_inputs(const Term *term, Tensor *const *earlier)
+{
+    uint64_t hash = 0;
+    for (int slot = 0; slot < 2; slot++) {
+        const Tensor *input = term->inputs[slot] < 0 ? NULL : earlier[term->inputs[slot]];
+        if (input)
+            hash = gs_seed_for(hash, hash_bytes(input->data, sizeof(float) * input->size));
+    }
+    return hash;
+}
+
+static Tensor *apply_audited(Tape *tape, const Term *term, Tensor *const *earlier)
+{
+    uint64_t before = hash_of_inputs(term, earlier);
+    Tensor *y = apply_op(tape, term, earlier);
+    char *wrong = training_reply.wrong_op;
+    if (y && !*wrong && (hash_of_inputs(term, earlier) != before || !has_right_values(y)))
+        (void)snprintf(wrong, sizeof training_reply.wrong_op, "%s", y->op->name);
+    return y;
+}
+
+static Tensor *evaluate_by(__typeof__(apply_op) *apply, const Expression *expression, Tape *tape,
+                           const HostBatch *batch)
 {
     gs_tape_rewind(tape);
     Tensor **tensors = allocate(sizeof(Tensor *) * expression->count), *last = NULL;
     for (int i = 0; i < expression->count; i++) {
         const Term *term = &expression->terms[i];
         if (term->kind == TERM_OP)
-            last = apply_op(tape, term, tensors);
+            last = apply(tape, term, tensors);
         else if (term->kind == TERM_PARAMETER)
             last = gs_parameter_at(tape->model, term->index);
         else if (term->kind == TERM_CONSTANT)
@@ -236,4 +283,14 @@ Tensor *evaluate(const Expression *expression, Tape *tape, const HostBatch *batc
     }
     free((void *)tensors);
     return last;
+}
+
+Tensor *evaluate(const Expression *expression, Tape *tape, const HostBatch *batch)
+{
+    return evaluate_by(apply_op, expression, tape, batch);
+}
+
+Tensor *evaluate_audited(const Expression *expression, Tape *tape, const HostBatch *batch)
+{
+    return evaluate_by(apply_audited, expression, tape, batch);
 }

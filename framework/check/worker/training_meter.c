@@ -134,10 +134,10 @@ static void on_forward(const Tensor *y)
     Expression loss = capture(y, NULL);
     reply->outline = outline_of(&loss);
     free_expression(&loss);
-    if (is_recording()) {
+    if (is_recording())
         note_place(&reply->loss_place);
+    if (!simulator)
         record_first_loss(y);
-    }
 }
 
 static void on_wrote(const Callee *callee, const float *values, int n)
@@ -174,19 +174,6 @@ static void on_stepped(Optimizer *optimizer)
         record_step_result(optimizer);
 }
 
-static void on_exposed(const Tensor *tensor)
-{
-    (void)tensor;
-    record_host_access();
-}
-
-// The record finds a parameter's new values by itself, and gs_backward refuses ops on its old ones.
-static void on_overwriting(const Tensor *tensor)
-{
-    if (!tensor->name)
-        record_host_access();
-}
-
 // Later failures mostly follow from the first.
 static void on_failed(void)
 {
@@ -205,22 +192,14 @@ static void on_given_null(const char *function, const char *argument)
                 function, argument);
 }
 
-static void noted_download(void *to, const void *from, size_t bytes)
-{
-    record_reading(bytes);
-    kernels->download(to, from, bytes);
-}
-
 Backend *student_backend(void)
 {
-    static Kernels noted;
-    static Device device = {.kernels = &noted};
+    static Device device;
     static Backend backend = {.device = &device,
                               .choices = {"exercises", "vendor", "engine/backprop", ""},
                               .find = find,
                               .has_engine = true};
-    noted = *kernels;
-    noted.download = noted_download;
+    device.kernels = kernels;
     device.name = simulator ? "sim" : "cpu";
     return &backend;
 }
@@ -235,8 +214,6 @@ Backend *start_meter(void *object)
                                    .differentiated = on_differentiated,
                                    .stepping = on_stepping,
                                    .stepped = on_stepped,
-                                   .exposed = on_exposed,
-                                   .overwriting = on_overwriting,
                                    .given_null = on_given_null,
                                    .failed = on_failed};
     own_thread = pthread_self();

@@ -10,22 +10,9 @@ static Record *const record = &training_record;
 // A loop has a loss for a whole batch, and perhaps one for a short batch.
 enum { KEPT_LOSSES = 4 };
 
-static bool has_read, is_plain = true;
+static bool is_plain = true;
 static const Expression *first_loss, *last_loss;
 static const ModelRecord *first_model;
-
-void record_reading(size_t bytes)
-{
-    has_read = true;
-    if (bytes > sizeof(float))
-        is_plain = false;
-}
-
-void record_host_access(void)
-{
-    is_plain = false;
-    training_reply.seen |= SAW_HOST_ACCESS;
-}
 
 static void add_event(Event event)
 {
@@ -113,10 +100,11 @@ static const Expression *capture_loss(const Tensor *loss, BatchPlace *place)
 
 void record_first_loss(const Tensor *loss)
 {
-    if (has_read)
-        is_plain = false;
     first_model = catch_up(loss->model);
     first_loss = capture_loss(loss, &(BatchPlace){0});
+    training_reply.start = fingerprint_of(first_loss);
+    for (int i = 0; i < first_model->count; i++)
+        training_reply.start = gs_seed_for(training_reply.start, first_model->parameters[i].hash);
 }
 
 void record_backward(const Tensor *loss)
