@@ -247,6 +247,7 @@ GByteArray *gs_case_message(const Case *c, Conditions conditions)
     Request request = {.garbage = conditions.clean_memory ? 0 : GARBAGE,
                        .guard_front = conditions.guard_front,
                        .launches_only = conditions.launches_only,
+                       .blocks_reversed = conditions.blocks_reversed,
                        .is_outline = c->is_outline,
                        .timed = conditions.timed};
     g_strlcpy(request.function, c->function->name, sizeof request.function);

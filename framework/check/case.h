@@ -61,7 +61,7 @@ typedef enum { PREFILL_NAN, PREFILL_NUMBERS, PREFILL_ZEROS } Prefill;
 typedef struct {
     Prefill prefill;
     bool clean_memory; // The stack and the heap hold zeros instead of garbage.
-    bool guard_front, launches_only, timed;
+    bool guard_front, launches_only, blocks_reversed, timed;
 } Conditions;
 
 float gs_prefill_value(Prefill prefill, int index);

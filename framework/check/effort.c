@@ -16,8 +16,8 @@ static bool is_serial(const Case *c, const GsSimCounters *counters)
 {
     double work = gs_case_work(c), most = (double)counters->most_accesses_by_one_thread;
     bool by_rows = c->function->gradient_of && c->op->piece_rank < MIN(gs_rank_of(c->op), 2);
-    double serial = (double)counters->serial_accesses; // Launches run one after another.
-    if (serial >= work / 2 && serial > (double)gs_accesses_in(counters) / 2)
+    double serial = (double)counters->serial_words; // Launches run one after another.
+    if (serial >= work / 2 && serial > (double)gs_accesses_in(counters) / 8)
         return true;
     return (most >= work / 4 && most > (double)gs_accesses_in(counters) / 8) ||
            (most >= work && !by_rows);
@@ -58,12 +58,23 @@ const char *gs_work_on_host(const Case *c, const GsSimCounters *counters)
     return kernels_are_idle(c, counters) ? "the kernels hardly load or store anything" : NULL;
 }
 
+// On other shapes the partial results may be many, but the kernels cannot leave it all to the host.
+static const char *all_work_on_host(const Case *c, const GsSimCounters *counters)
+{
+    enum { FEWEST_ELEMENTS = 64 };
+    uint64_t largest = largest_source(c);
+    bool reads_all = counters->bytes_to_host >= largest * sizeof(float);
+    return largest >= FEWEST_ELEMENTS && reads_all && kernels_are_idle(c, counters)
+               ? gs_work_on_host(c, counters)
+               : NULL;
+}
+
 void gs_judge_effort(const Job *job, Trial *trial)
 {
     Outcome *outcome = &trial->outcome;
     const Reply *reply = &outcome->reply;
     bool spread = trial->c->plan.flags & PLAN_SPREAD;
-    const char *on_host = spread ? gs_work_on_host(trial->c, &reply->counters) : NULL;
+    const char *on_host = (spread ? gs_work_on_host : all_work_on_host)(trial->c, &reply->counters);
     if (reply->counters.cublas_calls > reply->products && !(job->rung && job->rung->may_use_cublas))
         gs_outcome_set(outcome, "library-call",
                        "It calls cuBLAS. That is for cuda/mm_cublas: here the work is yours.");

@@ -40,17 +40,28 @@ static bool is_too_costly(const Costs *costs, const Case *c)
     return c->plan.flags & PLAN_HUGE && alike * gs_case_work(c) > HUGE_CASE_BUDGET;
 }
 
+// Blocks that meet only in atomics have no race, and may still count on coming in order.
+static bool passes_on_sim(const Job *job, Trial *trial, Runner *runner, Conditions *conditions)
+{
+    const GsSimCounters *counters = &trial->outcome.reply.counters;
+    if (conditions->launches_only)
+        return true;
+    gs_judge_effort(job, trial);
+    if (trial->outcome.cause || !(trial->c->plan.flags & PLAN_SPREAD) ||
+        counters->blocks == counters->launches)
+        return !trial->outcome.cause;
+    conditions->blocks_reversed = true;
+    return gs_trial_run(trial, runner, *conditions);
+}
+
 // A small case on the CPU runs twice: each end of a buffer gets its turn at the fence, and an
 // output that holds NaN hides a comparison with it.
 static bool passes(const Job *job, Trial *trial, Runner *runner, Conditions *conditions)
 {
     if (!gs_trial_run(trial, runner, *conditions))
         return false;
-    if (runner->place == ON_SIM) {
-        if (!conditions->launches_only)
-            gs_judge_effort(job, trial);
-        return !trial->outcome.cause;
-    }
+    if (runner->place == ON_SIM)
+        return passes_on_sim(job, trial, runner, conditions);
     if (trial->outcome.reply.heap_growth > 0) {
         g_autoptr(GByteArray) message = gs_case_message(trial->c, *conditions);
         gs_runner_find_leak(runner, message, gs_trial_seconds(trial, runner),

@@ -49,11 +49,12 @@ typedef struct {
     unsigned char garbage;
     bool guard_front;   // On the CPU, a buffer begins where its pages do, instead of ending there.
     bool launches_only; // On sim, launches are checked and not run.
+    bool blocks_reversed;
     GsSimVeil veil;
     bool timed; // The heap is left as it is, because soiling it takes time.
-    // For the race detector. No contents follow or come back, the buffers hold zeros, and the team
-    // of threads is a large one.
+    // For the race detector. No contents follow or come back, and the buffers hold zeros.
     bool is_outline;
+    bool has_large_team;
     RaceLimits limits;
 } Request;
 

@@ -48,10 +48,12 @@ bool gs_try_for_race(const Job *job, Runner *runner, GByteArray *message, size_t
     return goes_on;
 }
 
-static bool try_case(const Job *job, Runner *runner, const Case *c, long effort, Outcome *outcome)
+static bool try_case(const Job *job, Runner *runner, const Case *c, long effort, bool large_team,
+                     Outcome *outcome)
 {
     g_autoptr(GByteArray) message = gs_case_message(c, (Conditions){0});
     ((Request *)message->data)->limits.checked = effort;
+    ((Request *)message->data)->has_large_team = large_team;
     if (gs_try_for_race(job, runner, message, c->is_outline ? 0 : c->total * sizeof(float),
                         outcome))
         return true;
@@ -75,7 +77,9 @@ static const Plan *huge_plans(const Job *job)
         GLANCE_AT(16411, 67, 71),    GLANCE_AT(67, 16411, 71),
         GLANCE_AT(67, 71, 16411),    {.size = {523, 521, 541}, .flags = PLAN_HUGE, .transposed = 3},
         GLANCE_AT(2053, 2063, 2069), END_OF_PLANS};
-    static const Plan WINDOWS[] = {PLAIN(SLIDING(2, 67, 71, 16, 3, 3, 2, 2, 1, 1)),
+    // Few windows, far apart along a row, make a large case cheap.
+    static const Plan WINDOWS[] = {PLAIN(SLIDING(17, 67, 127, 8, 2, 1, 1, 32, 0, 0)),
+                                   PLAIN(SLIDING(17, 13, 15, 11, 3, 3, 2, 2, 1, 1)),
                                    GLANCE_AT(SLIDING(263, 7, 5, 263, 3, 3, 2, 2, 1, 1)),
                                    GLANCE_AT(SLIDING(2, 523, 521, 3, 3, 3, 2, 2, 1, 1)),
                                    GLANCE_AT(SLIDING(67, 61, 59, 32, 3, 3, 2, 2, 1, 1)),
@@ -103,7 +107,7 @@ Judgement gs_search_for_race(Job *job, const Function *function)
         uint64_t seed = gs_seed_for(job->options.seed, number);
         g_autoptr(Case) c = plan.flags & PLAN_HUGE ? gs_case_outline(job->op, function, plan)
                                                    : gs_case_draw(job->op, function, plan, seed);
-        bool goes_on = try_case(job, &runner, c, EFFORT, &judgement.outcome);
+        bool goes_on = try_case(job, &runner, c, EFFORT, c->is_outline, &judgement.outcome);
         // Zeros or a large team may upset code that the later cases do not.
         if (judgement.outcome.cause || (!goes_on && !c->is_outline))
             return (Judgement){judgement.outcome, number};
@@ -111,8 +115,12 @@ Judgement gs_search_for_race(Job *job, const Function *function)
     if (regions_of(job, function->name) == 0)
         return judgement;
     for (const Plan *plan = huge_plans(job); plan->size[0] && !judgement.outcome.cause; plan++) {
-        g_autoptr(Case) c = gs_case_outline(job->op, function, *plan);
-        try_case(job, &runner, c, plan->flags & PLAN_HUGE ? GLANCE : EFFORT, &judgement.outcome);
+        // Among zeros, two windows of a pool never have the same winner.
+        bool is_glance = plan->flags & PLAN_HUGE;
+        g_autoptr(Case) c = job->op->grown && !is_glance
+                                ? gs_case_draw(job->op, function, *plan, job->options.seed)
+                                : gs_case_outline(job->op, function, *plan);
+        try_case(job, &runner, c, is_glance ? GLANCE : EFFORT, true, &judgement.outcome);
     }
     return judgement;
 }

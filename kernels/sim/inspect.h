@@ -81,8 +81,8 @@ typedef struct {
     uint64_t shuffles;
     uint64_t warp_waits; // at a barrier, a shuffle or another collective
 
-    uint64_t barriers;        // once for each block that passes one
-    uint64_t serial_accesses; // those of each launch's busiest thread, summed over the launches
+    uint64_t barriers;     // once for each block that passes one
+    uint64_t serial_words; // what each launch's busiest thread moves, summed over the launches
 
     // The most that any one thread has in any one launch.
     uint64_t most_local_bytes;            // of variables, as an unoptimised build lays them out
@@ -138,6 +138,9 @@ typedef struct {
 
     // While this is on, a launch is checked against the GPU's limits and its kernel is not run.
     void (*skip_kernels)(bool skip);
+
+    // While this is on, a launch's blocks run from the last to the first.
+    void (*reverse_blocks)(bool reverse);
 
     // After start_profile, read_profile visits each kernel launched since, and then its lines.
     void (*start_profile)(void);

@@ -52,6 +52,8 @@ Test(refusals, what_no_card_could_run)
         {"", "float copy[n]; copy[0] = 0; if (copy[0]) return;", "'copy' must be a constant"},
         {"", "if (n < 0) throw 1;", "'throw'"},
         {"static const float SLOPES[] = {0, 1};", "if (SLOPES[x[i] > 0] > 1) return;", "'SLOPES'"},
+        {"#include <algorithm>\nconstexpr int MOST = 8;", "if (std::min(n, MOST) < 0) return;",
+         "reference to 'MOST'"},
         {"int own() { return threadIdx.x; }", "", "'threadIdx'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)

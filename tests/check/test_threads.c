@@ -255,3 +255,25 @@ Test(threads, what_cannot_be_watched_is_refused_by_name)
                  5, "asm is refused");
     assert_wrong("", OMP("target") COPY, "compile-error", 3, "GOMP_target_ext is refused");
 }
+
+// Only the last row of one thread's share meets the first of the next, and in a pool not on zeros.
+Test(threads, windows_that_overlap_between_large_shares_race)
+{
+    const char *text =
+        "#include <gradschool/ops.h>\n#include <string.h>\n"
+        "void max_pool_backward(float *dx, const float *dy, const float *x, Window w) {"
+        "int size = w.images * w.height * w.width * w.channels; memset(dx, 0, 4L * size);"
+        "\n#pragma omp parallel for if(size > 1000000)\n"
+        "for (int o = 0; o < w.images * w.out_height * w.out_width * w.channels; o++) {"
+        "int c = o % w.channels, j = o / w.channels % w.out_width, best = -1;"
+        "int row = o / w.channels / w.out_width, i = row % w.out_height;"
+        "for (int e = 0; e < w.kernel_height * w.kernel_width; e++) {"
+        "int r = i * w.stride_y - w.pad_top + e / w.kernel_width;"
+        "int s = j * w.stride_x - w.pad_left + e % w.kernel_width;"
+        "int at = ((row / w.out_height * w.height + r) * w.width + s) * w.channels + c;"
+        "if (r >= 0 && r < w.height && s >= 0 && s < w.width && (best < 0 || x[at] > x[best]))"
+        "best = at; } dx[best] += dy[o]; } }";
+    g_autoptr(Verdict) verdict =
+        gs_check("cpu/max_pool", write_scratch("max_pool.c", text), &(CheckOptions){0});
+    cr_assert_str_eq(g_array_index(verdict->findings, Finding, 1).cause, "thread-race");
+}

@@ -312,6 +312,18 @@ static void explain_fault(Inquiry *inquiry)
         gs_blame_shape(inquiry);
 }
 
+// The same case has just passed with its blocks in order, and it may be the second call that fails.
+static void blame_block_order(Inquiry *inquiry)
+{
+    Outcome *outcome = &inquiry->failed->outcome;
+    if (!gs_blame_history(inquiry))
+        gs_outcome_set(outcome, "block-order",
+                       "It passes when the blocks run from first to last, and not in reverse. "
+                       "%s\nA GPU runs blocks in any order. Does one count on being the first "
+                       "to begin, or the last to end?",
+                       outcome->message);
+}
+
 // Σ upstream · (the student's own forward value), or NaN if that cannot be had.
 static double weighted_forward(Inquiry *inquiry, const Case *backward, int index, float nudge)
 {
@@ -352,7 +364,9 @@ void gs_diagnose(Inquiry *inquiry)
     Outcome *outcome = &failed->outcome;
     if (outcome_is(outcome, "todo") || outcome_is(outcome, "error"))
         return;
-    if (!outcome_is(outcome, "wrong-value")) {
+    if (inquiry->conditions.blocks_reversed) {
+        blame_block_order(inquiry);
+    } else if (!outcome_is(outcome, "wrong-value")) {
         explain_fault(inquiry);
     } else {
         bool named = blame_wrong_values(inquiry);

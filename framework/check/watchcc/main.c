@@ -15,10 +15,11 @@ enum { MODE = 1, GCC, SOURCE, RUNTIME, FLAGS };
 // A thread-local variable must be reached by a call, which the runtime answers for each thread.
 #ifdef __aarch64__
 #define MACHINE_FLAGS "-mtls-dialect=trad -mbranch-protection=none -mno-outline-atomics "
-#define FRAME_POINTER "x29"
+#define KEEP_FRAME_POINTER "-fno-omit-frame-pointer -ffixed-x29"
 #else
 #define MACHINE_FLAGS "-mtls-dialect=gnu -fcf-protection=none "
-#define FRAME_POINTER "rbp"
+// With -ffixed-rbp, gcc crashes on an array of variable size in a frame that it must align.
+#define KEEP_FRAME_POINTER "-fno-omit-frame-pointer -mno-omit-leaf-frame-pointer"
 #endif
 
 static const char *flags_for(const char *mode)
@@ -28,9 +29,8 @@ static const char *flags_for(const char *mode)
     // Loops are counted in the order that they were written in: gcc's versions rearrange them
     // differently. The frame pointer tells a place in the frame from any other.
     if (strcmp(mode, "counts") == 0)
-        return COMMON_FLAGS
-            "-O3 -g1 -fno-jump-tables -fno-omit-frame-pointer -fno-loop-unroll-and-jam "
-            "-fno-loop-interchange -ffixed-" FRAME_POINTER;
+        return COMMON_FLAGS "-O3 -g1 -fno-jump-tables -fno-loop-unroll-and-jam "
+                            "-fno-loop-interchange " KEEP_FRAME_POINTER;
     return COMMON_FLAGS
         "-O0 -fsanitize=bounds,kernel-address -fsanitize-undefined-trap-on-error "
         "--param=asan-stack=1 --param=asan-globals=1 --param=asan-instrument-allocas=1 "

@@ -52,6 +52,7 @@ void begin_device_call(const Request *request)
     launches_only = request->launches_only;
     if (simulator) {
         simulator->skip_kernels(launches_only);
+        simulator->reverse_blocks(request->blocks_reversed);
         simulator->veil_memory(request->veil);
         simulator->begin_call();
     }

@@ -38,7 +38,7 @@ void begin_watched_call(const Request *request)
 {
     const char *threads = getenv("OMP_NUM_THREADS");
     WatchedCall call = {.garbage = request->garbage, .threads = TEAM, .limits = request->limits};
-    if (request->is_outline)
+    if (request->has_large_team)
         call.threads = LARGE_TEAM;
     else if (threads && strcmp(threads, "1") == 0)
         call.threads = 1;

@@ -111,6 +111,7 @@ IN_LINE void count_piece(Site *site, uintptr_t address, size_t bytes, AccessKind
         return;
     }
     running.accesses++;
+    running.words += MAX(bytes / 4, 1);
     if (site->thread_counts)
         site->thread_counts[block->rank]++;
     if (kind >= ATOMIC) {
@@ -118,7 +119,7 @@ IN_LINE void count_piece(Site *site, uintptr_t address, size_t bytes, AccessKind
         return;
     }
     if (site->next_request == site->request_count &&
-        !add_request(site, bytes, space == SHARED, kind >= WRITE))
+        !add_request(site, bytes, space == SHARED, kind))
         return;
     Request *request = &site->requests[site->next_request++];
     unsigned lane = (unsigned)block->rank % WARP_SIZE;

@@ -5,15 +5,6 @@
 #include "shadow.h"
 #include "site.h"
 
-typedef enum {
-    READ,
-    POLL, // a volatile read
-    WRITE,
-    SIGNAL, // a volatile write, which after a fence works as an atomic one
-    ATOMIC,
-    CONDITIONAL, // an atomic that may leave memory as it is, such as atomicMax
-} AccessKind;
-
 typedef struct {
     const char *address;
     size_t bytes;
@@ -28,7 +19,7 @@ typedef struct {
 // Where the running thread is. A turn lasts until it next waits or ends.
 typedef struct {
     uint64_t launch, block, turn; // each counts from 1
-    uint64_t accesses;            // in this turn
+    uint64_t accesses, words;     // in this turn
     Site *last_site;
     const char *stack;       // the top of its own
     unsigned polls, rereads; // volatile or atomic accesses, and plain reads, since any new work
@@ -90,6 +81,7 @@ const char *deed_of(AccessKind kind);
 // dropped if its buffer had a race, and a race if `unless_peeks` turns out to peek.
 void report_later(GsSimFindingKind kind, const Site *site, Buffer *buffer, const Site *unless_peeks,
                   const char *message);
+void withdraw_later_report(GsSimFindingKind kind, const Site *site);
 void report_deferred(void);
 
 #endif

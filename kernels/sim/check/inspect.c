@@ -83,6 +83,12 @@ static void skip_kernels(bool skip)
     checking.skips_kernels = skip;
 }
 
+static void reverse_blocks(bool reverse)
+{
+    LOCK_RUNTIME();
+    checking.reverses_blocks = reverse;
+}
+
 static bool stop_kernel(bool faulted)
 {
     if (block && (faulted || is_on_stack(__builtin_frame_address(0))))
@@ -100,6 +106,7 @@ const GsSimInspector gs_sim_inspector = {
     .explain_fault = explain_fault,
     .veil_memory = veil_memory,
     .skip_kernels = skip_kernels,
+    .reverse_blocks = reverse_blocks,
     .start_profile = start_profile,
     .read_profile = read_profile,
     .stop_kernel = stop_kernel,

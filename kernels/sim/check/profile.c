@@ -78,7 +78,6 @@ void count_launch(const Launch *launch)
         if (kernel)
             add_counters(g_hash_table_lookup(kernel->sites, site->origin), &site->counters);
     }
-    launch_counters.serial_accesses = launch_counters.most_accesses_by_one_thread;
     add_counters(&checking.counters, &launch_counters);
     if (kernel) {
         launch_counters.launches = 1;

@@ -48,7 +48,7 @@ void report_race(const Access *access, Stamp stamp)
     if ((may_peek && other->site->peeks) || !is_news(access->site, finding))
         return;
     now.block = block_name(blockIdx);
-    then.block = block_name(index_in(gridDim, block_of(stamp)));
+    then.block = block_name(block_after(block_of(stamp)));
     g_autofree char *message = g_strdup_printf(
         "Race in %s memory. In %s, %s of %s %s %s%s, and %s%s %s it%s. %s",
         is_shared ? "shared" : "global", block->launch->kernel.name, thread_name(writer->rank),

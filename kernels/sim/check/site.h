@@ -4,11 +4,21 @@
 
 #include "watch.h"
 
+typedef enum {
+    READ,
+    POLL, // a volatile read
+    WRITE,
+    SIGNAL, // a volatile write, which after a fence works as an atomic one
+    ATOMIC,
+    CONDITIONAL, // an atomic that may leave memory as it is, such as atomicMax
+} AccessKind;
+
 // What the lanes of a warp ask for together: each one's n-th use of a site since it last waited.
 typedef struct {
     unsigned lanes;
     uint8_t bytes;
-    bool is_shared, is_store;
+    bool is_shared, is_store, is_volatile;
+    uint32_t time; // the words that its first lane had moved, since it last waited
     uint32_t addresses[WARP_SIZE];
 } Request;
 
@@ -54,7 +64,7 @@ bool is_news(Site *site, GsSimFindingKind kind);
 
 // Traffic: the requests that the site's warp has made, and their cost once it stops.
 extern bool skips_traffic; // where nobody will read the counters
-bool add_request(Site *site, size_t bytes, bool is_shared, bool is_store);
+bool add_request(Site *site, size_t bytes, bool is_shared, AccessKind kind);
 void count_requests(void);
 
 // Counters: the running launch's own, and their way into the call's and the profile.

@@ -1,5 +1,5 @@
 // What a warp's requests cost: sectors of global memory, and passes over shared memory's banks.
-#include "site.h"
+#include "access.h"
 
 enum { SECTOR_BYTES = 32, BANKS = 32, BANK_BYTES = 4 };
 
@@ -24,10 +24,11 @@ static void count_accesses(const Request *request, GsSimCounters *counters)
     *(request->is_store ? &counters->shared_bytes_stored : &counters->shared_bytes_loaded) += bytes;
 }
 
-bool add_request(Site *site, size_t bytes, bool is_shared, bool is_store)
+bool add_request(Site *site, size_t bytes, bool is_shared, AccessKind kind)
 {
+    bool is_store = kind >= WRITE;
     if (site->request_count == MOST_REQUESTS) {
-        count_accesses(&(Request){1, bytes, is_shared, is_store, {0}}, &site->counters);
+        count_accesses(&(Request){1, bytes, is_shared, .is_store = is_store}, &site->counters);
         return false;
     }
     if (!asked)
@@ -43,6 +44,8 @@ bool add_request(Site *site, size_t bytes, bool is_shared, bool is_store)
     request->bytes = bytes;
     request->is_shared = is_shared;
     request->is_store = is_store;
+    request->is_volatile = kind == POLL;
+    request->time = (uint32_t)running.words;
     return true;
 }
 
@@ -124,16 +127,17 @@ static bool is_same_load(const Request *a, const Request *b)
     return true;
 }
 
-// Between two waits nobody else may change shared memory, so nvcc loads each word once and keeps it
-// in a register. The build here is unoptimised, and loads it as often as the source names it.
+// Between two waits nobody else may change shared memory, so nvcc keeps a word in a register if it
+// is soon needed again. The build here is unoptimised, and loads it as often as the source names
+// it.
 static bool is_reused(const Request *request, uint64_t turn)
 {
-    enum { SLOT_BITS = 11 };
+    enum { SLOT_BITS = 11, SOON = 48 };
     static struct {
         const Request *request;
         uint64_t turn;
     } loaded[1 << SLOT_BITS];
-    if (!request->is_shared || request->is_store)
+    if (!request->is_shared || request->is_store || request->is_volatile)
         return false;
     // Arrays begin at multiples of this, so where they happen to lie changes no count.
     uint32_t word = request->addresses[__builtin_ctz(request->lanes)] % (64 << 10) / BANK_BYTES;
@@ -143,8 +147,11 @@ static bool is_reused(const Request *request, uint64_t turn)
             *slot = (__typeof__(*slot)){request, turn};
             return false;
         }
-        if (is_same_load(slot->request, request))
-            return true;
+        if (is_same_load(slot->request, request)) {
+            int words_between = abs((int)(request->time - slot->request->time));
+            slot->request = request;
+            return words_between <= SOON;
+        }
     }
     return false;
 }

@@ -38,7 +38,8 @@ typedef struct {
 
 static Reader readers[MOST_THREADS];
 static Access latest;
-static Stamp overwritten; // the rival whose update the latest atomic loses, if nobody looks
+static Stamp overwritten;  // the rival whose update the latest atomic loses, if nobody looks
+static bool has_exchanged; // the latest atomic is an exchange
 static struct {
     char *address;
     size_t bytes;
@@ -126,6 +127,7 @@ void watch_update(const Access *access)
 void watch_atomic_read(const char *address)
 {
     overwritten = 0;
+    has_exchanged = false;
     if (running.has_changes && latest.address == address)
         watch_read(&latest);
 }
@@ -155,6 +157,7 @@ static Stamp rival_addition(const Access *access)
 void watch_atomic(const char *address, GsSimAtomic kind, uint64_t before, uint64_t after)
 {
     overwritten = 0;
+    has_exchanged = kind == GS_SIM_EXCHANGES && latest.address == address;
     if (kind == GS_SIM_ADDS && running.last_site)
         running.last_site->adds = true;
     if (kind == GS_SIM_ADDS && running.has_changes)
@@ -187,6 +190,8 @@ void gs_sim_result_unused(void)
         return;
     time_unused_result();
     readers[block->rank].knowledge = NOTHING_AMISS;
+    if (has_exchanged) // It only stores, so the word need not have been written.
+        withdraw_later_report(GS_SIM_UNINITIALISED, latest.site);
     if (!overwritten || !is_news(latest.site, GS_SIM_GLOBAL_RACE))
         return;
     bool is_shared = latest.buffer->space == SHARED;
@@ -195,6 +200,6 @@ void gs_sim_result_unused(void)
            "change it%s between the two, and one update is lost. The read must be part of the "
            "atomic, as in atomicAdd, or a loop must try again until atomicCAS succeeds.",
            is_shared ? "shared" : "global", running_thread(), element_name(&latest),
-           thread_name(rank_of(overwritten)), block_name(index_in(gridDim, block_of(overwritten))),
+           thread_name(rank_of(overwritten)), block_name(block_after(block_of(overwritten))),
            on_line(site_of(overwritten)->origin));
 }

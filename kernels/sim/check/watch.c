@@ -7,7 +7,9 @@
 #include <unwind.h>
 
 static Buffer *dynamic_shared;
-static uint64_t thread_accesses[MOST_THREADS];
+static struct {
+    uint64_t accesses, words;
+} thread_work[MOST_THREADS];
 
 const char *argument_word(const Launch *launch, size_t index)
 {
@@ -80,7 +82,7 @@ void watch_block(void)
     count_block();
     running.block++;
     running.warps_with_undefined = 0;
-    memset(thread_accesses, 0, block->size * sizeof *thread_accesses);
+    memset(thread_work, 0, block->size * sizeof *thread_work);
     begin_barriers();
     time_block();
 }
@@ -88,7 +90,7 @@ void watch_block(void)
 void watch_thread_runs(void)
 {
     running.turn++;
-    running.accesses = 0;
+    running.accesses = running.words = 0;
     running.polls = running.rereads = 0;
     running.last_site = NULL;
     running.stack = block->threads[block->rank].stack;
@@ -101,7 +103,9 @@ void watch_thread_stops(void)
         settle_write();
     if (running.has_bad_index)
         settle_bad_index(NULL);
-    uint64_t accesses = thread_accesses[block->rank] += running.accesses;
+    uint64_t accesses = thread_work[block->rank].accesses += running.accesses;
+    uint64_t words = thread_work[block->rank].words += running.words;
+    launch_counters.serial_words = MAX(launch_counters.serial_words, words);
     if (accesses > launch_counters.most_accesses_by_one_thread)
         launch_counters.most_accesses_by_one_thread = accesses;
 }

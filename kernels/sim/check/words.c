@@ -57,12 +57,22 @@ void report_later(GsSimFindingKind kind, const Site *site, Buffer *buffer, const
     deferred = g_slist_append(deferred, g_memdup2(&finding, sizeof finding));
 }
 
+void withdraw_later_report(GsSimFindingKind kind, const Site *site)
+{
+    for (GSList *link = deferred; link; link = link->next) {
+        Deferred *finding = link->data;
+        if (finding->kind == kind && finding->origin == site->origin)
+            g_clear_pointer(&finding->message, g_free);
+    }
+}
+
 void report_deferred(void)
 {
     for (; deferred; deferred = g_slist_delete_link(deferred, deferred)) {
         g_autofree Deferred *finding = deferred->data;
-        if (finding->unless_peeks ? !finding->unless_peeks->peeks
-                                  : finding->buffer->raced_in != running.launch)
+        bool stands = finding->unless_peeks ? !finding->unless_peeks->peeks
+                                            : finding->buffer->raced_in != running.launch;
+        if (stands && finding->message)
             report(finding->kind, finding->origin, "%s", finding->message);
         g_free(finding->message);
     }

@@ -5,8 +5,9 @@
 #include <string.h>
 
 enum {
-    UNSURE = 8,      // the name is also a member's, a library function's, or a type's
-    HOST_TABLE = 16, // it is no function's, but that of a constant array of the host's
+    UNSURE = 8,       // the name is also a member's, a library function's, or a type's
+    HOST_TABLE = 16,  // it is no function's, but that of a constant array of the host's
+    HOST_NUMBER = 32, // or that of a constant, of which device code may use only the value
 };
 
 // For each function's name, where the functions of that name run.
@@ -33,7 +34,7 @@ static GHashTable *index_by_name(const Source *source, const GArray *functions)
 }
 
 // The simulator could read one of these from a kernel, as it reads the kernel's own constants.
-static void add_host_tables(const Source *source, const GArray *functions, GHashTable *runs)
+static void add_host_constants(const Source *source, const GArray *functions, GHashTable *runs)
 {
     for (int i = 1; i < source->end; i++) {
         if (token_is(source, i, "{") &&
@@ -41,16 +42,18 @@ static void add_host_tables(const Source *source, const GArray *functions, GHash
             !token_is(source, statement_start(source, i), "extern"))
             i = source->tokens[i].partner;
         if (source->tokens[i].is_system || !source->tokens[i].is_word ||
-            !token_is(source, i + 1, "[") || function_around(source, functions, i))
+            !token_is_among(source, i + 1, " [ = ") || function_around(source, functions, i))
             continue;
-        bool is_constant = false, is_on_device = false;
+        bool is_table = token_is(source, i + 1, "["), is_constant = false, is_usable = false;
         for (int j = statement_start(source, i); j < i; j++) {
-            is_constant |= token_is(source, j, "const");
-            is_on_device |=
-                token_is_among(source, j, " __device__ __constant__ __managed__ constexpr = ");
+            is_constant |= token_is_among(source, j, " const constexpr ");
+            is_usable |=
+                token_is_among(source, j, " __device__ __constant__ __managed__ template ") ||
+                (is_table && token_is_among(source, j, " constexpr = "));
         }
-        if (is_constant && !is_on_device)
-            g_hash_table_insert(runs, (char *)source->tokens[i].text, GUINT_TO_POINTER(HOST_TABLE));
+        if (is_constant && !is_usable)
+            g_hash_table_insert(runs, (char *)source->tokens[i].text,
+                                GUINT_TO_POINTER(is_table ? HOST_TABLE : HOST_NUMBER));
     }
 }
 
@@ -115,6 +118,19 @@ static void check_parameters(Source *source, const Function *kernel)
     }
 }
 
+// Whether the word is a whole argument of std::min or its kin, which take references.
+static bool is_passed_by_reference(const Source *source, int word)
+{
+    if (!token_is_among(source, word - 1, " ( , ") || !token_is_among(source, word + 1, " ) , "))
+        return false;
+    int end = word + 1;
+    while (end < source->end && !token_is_among(source, end, " ) ] } ; "))
+        end = source->tokens[end].partner + 1;
+    int open = source->tokens[end].partner;
+    return open > 3 && token_is_among(source, open - 1, " min max clamp ") &&
+           token_is(source, open - 2, "::") && token_is(source, open - 3, "std");
+}
+
 static void check_device_word(Source *source, const Function *function, int i, unsigned known)
 {
     const char *word = source->tokens[i].text;
@@ -125,6 +141,12 @@ static void check_device_word(Source *source, const Function *function, int i, u
     else if (known == HOST_TABLE && token_is(source, i + 1, "[") && !function->is_member &&
              !token_is_among(source, i - 1, " . -> ") && !is_hidden(source, function, i))
         source_refuse(source, i, "'%s' is the host's: is it missing __constant__ or __device__?",
+                      word);
+    else if (known == HOST_NUMBER && !function->is_member && is_passed_by_reference(source, i) &&
+             !is_hidden(source, function, i))
+        source_refuse(source, i,
+                      "this takes a reference to '%s', which is the host's: use CUDA's own min or "
+                      "max, without std::",
                       word);
 }
 
@@ -165,7 +187,7 @@ static void forbid_variable_arrays(Source *source, const Function *function)
 void refuse_wrong_calls(Source *source, const GArray *functions)
 {
     g_autoptr(GHashTable) runs = index_by_name(source, functions);
-    add_host_tables(source, functions, runs);
+    add_host_constants(source, functions, runs);
     for (guint i = 0; i < functions->len; i++) {
         const Function *function = &g_array_index(functions, Function, i);
         if (source->tokens[function->name].is_system || !function->body)

@@ -60,6 +60,11 @@ uint3 index_in(dim3 size, uint64_t number)
     return (uint3){number % size.x, number / size.x % size.y, number / size.x / size.y};
 }
 
+uint3 block_after(uint64_t count)
+{
+    return index_in(gridDim, checking.reverses_blocks ? volume(gridDim) - 1 - count : count);
+}
+
 // Makes the threads from `first` on ready to start. Those before it have ended.
 static void set_up_threads(int first)
 {
@@ -254,7 +259,7 @@ cudaError_t run_block(const Launch *launch, uint64_t number)
         return cudaErrorLaunchOutOfResources;
     gridDim = launch->grid;
     blockDim = launch->block;
-    blockIdx = index_in(gridDim, number);
+    blockIdx = block_after(number);
     gs_sim_block_has_waited = false;
     block->launch = launch;
     block->is_checked = launch->kernel.traits & GS_SIM_KERNEL_CHECKED;

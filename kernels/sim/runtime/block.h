@@ -82,6 +82,9 @@ static inline uint64_t volume(dim3 size)
 cudaError_t run_block(const Launch *launch, uint64_t number);
 uint3 index_in(dim3 size, uint64_t number);
 
+// The block of the running launch that has so many run before it.
+uint3 block_after(uint64_t count);
+
 static inline bool is_on_stack(const void *address)
 {
     return (uintptr_t)address - (uintptr_t)block->stacks < ALL_STACKS_BYTES;

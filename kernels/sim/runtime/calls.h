@@ -53,7 +53,7 @@ typedef struct {
     GsSimHandler *handler; // NULL: nothing is checked
     void *context;
     bool in_call; // between the inspector's begin_call and end_call
-    bool skips_kernels;
+    bool skips_kernels, reverses_blocks;
     unsigned call_number;
     GsSimCounters counters;
     GsSimConfiguration last_launch;

@@ -1,4 +1,4 @@
-// A single warp does the whole sum, in shared memory with __syncwarp.
+// A single warp does the whole sum, in shared memory with __syncwarp, and stores it atomically.
 #include <gradschool/ops.h>
 
 __global__ void warp_sum(float *loss, const float *a, const float *b, int n)
@@ -14,7 +14,7 @@ __global__ void warp_sum(float *loss, const float *a, const float *b, int n)
             sums[lane] += sums[lane + half];
     }
     if (lane == 0)
-        *loss = (float)(sums[0] / (2.0 * n));
+        atomicExch(loss, (float)(sums[0] / (2.0 * n)));
 }
 
 void square_loss_forward(float *loss, const float *a, const float *b, int n)
