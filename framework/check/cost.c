@@ -1,5 +1,5 @@
 // The prices were chosen so that twelve products come out in the order in which an H200 runs them.
-// docs/checking.md has the table, and tests/check/test_ladder.c holds the prices to it.
+// docs/marks.md has the table, and tests/check/test_ladder.c holds the prices to it.
 #include "cost.h"
 
 #include <math.h>

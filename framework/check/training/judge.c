@@ -12,8 +12,9 @@ enum { FEW_BYTES = 128 };
 
 static bool blame(const Stage *stage, const char *exercise, Outcome *outcome)
 {
+    // A run that has failed can do without a culprit. One that has not must not pass unchecked.
     Allowance *allowance = stage->trainee->allowance;
-    if (allowance->left < gs_check_seconds(exercise))
+    if (outcome->cause && allowance->left < gs_check_seconds(exercise))
         return false;
     g_autofree char *source = gs_source_beside(stage->trainee, exercise);
     CheckOptions options = {.seed = stage->trainee->options->seed};

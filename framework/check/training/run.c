@@ -177,7 +177,8 @@ static void explain_end(const Stage *stage, TrainingRun *run)
         explain_budget(stage, run);
     else if (run->reply.end == TRAINING_TOO_MUCH_FROM_HOST)
         gs_outcome_set(&run->outcome, "host-values",
-                       "It keeps giving the tape new numbers from the host, too many to follow.\n"
+                       "It has given the tape over 160 MB of numbers from the host, too many to "
+                       "follow.\n"
                        "Train on batch.x and batch.y as the loader gives them, and let only "
                        "gs_step change the parameters.");
     else
