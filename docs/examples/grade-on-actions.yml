@@ -23,7 +23,7 @@ jobs:
       - run: framework/tools/install-packages build data && make
       - run: >
           build/gradschool gradebook class/submissions.zip --assignment "$ASSIGNMENT"
-          --shard ${{ matrix.shard }}/${{ strategy.job-total }}
+          --roster class/export.csv --shard ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v7
         with: {name: "shard-${{ matrix.shard }}", path: gradebook}
   merge:

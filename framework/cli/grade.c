@@ -137,6 +137,8 @@ static json_t *grade(GradeRun *run, char **paths)
         gs_result_fail(result, gs_error());
     if (submission && submission->unread && !*text_at(result, "error"))
         gs_result_refuse(result, submission->unread);
+    if (submission)
+        gs_result_refuse_illegible(result, grading, submission);
     return result;
 }
 

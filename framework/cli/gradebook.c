@@ -69,8 +69,6 @@ static bool open_roster(Class *class, const Options *options)
 {
     Roster *roster = &class->roster;
     const Assignment *assignment = class->grading.assignment;
-    if (options->roster && !gs_roster_read(roster, options->roster, class->site))
-        return false;
     if (!gs_class_match(class, options->match) ||
         (roster->sheet &&
          !gs_roster_choose_column(roster, assignment->name, options->column, options->out_of > 0)))
@@ -86,7 +84,7 @@ static bool open_class(Class *class, const Options *options, const char *downloa
     gs_class_start(class);
     if (!gs_grading_open(&class->grading, options->manifest, options->assignment) ||
         !lies_outside(class, download) || !gs_output_open(class) ||
-        !gs_class_collect(class, download, site))
+        !gs_class_collect(class, download, site, options->roster))
         return false;
     if (options->overrides && !g_file_test(options->overrides, G_FILE_TEST_EXISTS))
         return gs_fail("there is no file %s", options->overrides);
@@ -95,7 +93,7 @@ static bool open_class(Class *class, const Options *options, const char *downloa
 
 static bool settle_marks(Class *class, const Options *options)
 {
-
+    gs_carry_recall(class);
     g_autofree char *usual = g_build_filename(class->out, "overrides.csv", NULL);
     if (!gs_class_share(class) || !gs_times_read(class, options->times) ||
         !gs_overrides_read(class, options->overrides ? options->overrides : usual) ||

@@ -17,10 +17,12 @@ typedef struct {
     char *path;
     GPtrArray *pieces;   // Of sets of runs: the whole answer, and then each marked block.
     GPtrArray *comments; // Those that students were never shown.
+    guint telling;       // The runs that a piece needs, to count as a leak.
 } Answer;
 
 struct Answers {
     GPtrArray *all;
+    GHashTable *published; // Runs that anybody may see.
 };
 
 static bool is_word(char letter)
@@ -79,13 +81,18 @@ static void add_comments(Answer *answer, const char *start, const char *end)
             g_ptr_array_add(answer->comments, g_strndup(at, strcspn(at, "\n")));
 }
 
+static Answer *answer_new(char *path, guint telling)
+{
+    Answer *answer = g_new(Answer, 1);
+    *answer = (Answer){path, g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
+                       g_ptr_array_new_with_free_func(g_free), telling};
+    return answer;
+}
+
 static Answer *learn(const char *file, GBytes *bytes, GHashTable *published)
 {
     const char *text = g_bytes_get_data(bytes, NULL);
-    Answer *answer = g_new(Answer, 1);
-    *answer = (Answer){g_strconcat("solutions/", file, NULL),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
-                       g_ptr_array_new_with_free_func(g_free)};
+    Answer *answer = answer_new(g_strconcat("solutions/", file, NULL), TELLING_IN_A_RELEASE);
     g_ptr_array_add(answer->pieces, runs_of(text, strlen(text), published));
     for (const char *end; (text = strstr(text, BEGIN)) && (end = strstr(text, END)); text = end) {
         g_ptr_array_add(answer->pieces, runs_of(text, end - text, published));
@@ -103,21 +110,40 @@ static void free_answer(void *pointer)
     g_free(answer);
 }
 
-Answers *gs_answers_load(const char *root, const GPtrArray *published)
+Answers *gs_answers_new(const GPtrArray *published)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    GHashTable *known = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < published->len; i++)
         add_runs(known, g_bytes_get_data(published->pdata[i], NULL),
                  g_bytes_get_size(published->pdata[i]), NULL);
     Answers *answers = g_new(Answers, 1);
     answers->all = g_ptr_array_new_with_free_func(free_answer);
+    answers->published = known;
+    return answers;
+}
+
+void gs_answers_learn(Answers *answers, const char *name, char *const *parts, guint telling)
+{
+    Answer *answer = answer_new(g_strdup(name), telling);
+    GHashTable *whole = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(answer->pieces, whole);
+    for (; *parts; parts++) {
+        add_runs(whole, *parts, strlen(*parts), answers->published);
+        g_ptr_array_add(answer->pieces, runs_of(*parts, strlen(*parts), answers->published));
+    }
+    g_ptr_array_add(answers->all, answer);
+}
+
+Answers *gs_answers_load(const char *root, const GPtrArray *published)
+{
+    Answers *answers = gs_answers_new(published);
     g_autofree char *folder = g_build_filename(root, "solutions", NULL);
     g_autoptr(GPtrArray) files = gs_list_files(folder, NULL);
     for (guint i = 0; files && i < files->len; i++) {
         g_autofree char *path = g_build_filename(folder, files->pdata[i], NULL);
         g_autoptr(GBytes) bytes = gs_read_file(path);
         if (bytes)
-            g_ptr_array_add(answers->all, learn(files->pdata[i], bytes, known));
+            g_ptr_array_add(answers->all, learn(files->pdata[i], bytes, answers->published));
     }
     return answers;
 }
@@ -125,6 +151,7 @@ Answers *gs_answers_load(const char *root, const GPtrArray *published)
 void gs_answers_free(Answers *answers)
 {
     g_ptr_array_unref(answers->all);
+    g_hash_table_unref(answers->published);
     g_free(answers);
 }
 
@@ -145,7 +172,7 @@ const char *gs_answers_find_leak(const Answers *answers, const char *text, size_
         const Answer *answer = answers->all->pdata[i];
         // A whole answer tells at half the length.
         for (guint j = 0; j < answer->pieces->len; j++)
-            if (holds_most_of(runs, answer->pieces->pdata[j], TELLING_IN_A_RELEASE / (j ? 1 : 2)))
+            if (holds_most_of(runs, answer->pieces->pdata[j], answer->telling / (j ? 1 : 2)))
                 return answer->path;
     }
     return NULL;

@@ -11,6 +11,11 @@ typedef struct Answers Answers;
 // (an array of GBytes). With no such folder it recognises nothing.
 Answers *gs_answers_load(const char *root, const GPtrArray *published);
 
+// Recognises nothing until it has learned some prose. `name` is what a leak of that is called, and
+// each of `parts`, which end with NULL, tells alone if it has `telling` runs of words or more.
+Answers *gs_answers_new(const GPtrArray *published);
+void gs_answers_learn(Answers *answers, const char *name, char *const *parts, guint telling);
+
 void gs_answers_free(Answers *answers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Answers, gs_answers_free)
 

@@ -215,3 +215,21 @@ void gs_grade(const Grading *grading, const Submission *submission, json_t *resu
     gs_sandbox_leave();
     gs_result_total(result);
 }
+
+void gs_result_refuse_illegible(json_t *result, const Grading *grading,
+                                const Submission *submission)
+{
+    const GPtrArray *exercises = grading->assignment->exercises;
+    g_autoptr(GString) reasons = g_string_new(NULL);
+    for (guint i = 0; i < exercises->len; i++) {
+        const char *reason = g_hash_table_lookup(submission->illegible, exercises->pdata[i]);
+        if (!reason)
+            continue;
+        g_string_append_printf(reasons, "%s%s", reasons->len ? " " : "", reason);
+        json_object_update_new(json_array_get(json_object_get(result, "exercises"), i),
+                               json_pack("{s:s, s:f, s:[], s:[]}", "status", "error", "score", 0.0,
+                                         "parts", "findings"));
+    }
+    if (reasons->len > 0 && !*text_at(result, "error"))
+        gs_result_refuse(result, reasons->str);
+}

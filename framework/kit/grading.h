@@ -58,4 +58,8 @@ json_t *gs_result_new(const Grading *grading, const Submission *submission, cons
 // Judges the submission in a sandbox, and fills in the result. Any number of threads may do so.
 void gs_grade(const Grading *grading, const Submission *submission, json_t *result);
 
+// Makes a graded result no mark if any exercise is illegible. The others keep their scores.
+void gs_result_refuse_illegible(json_t *result, const Grading *grading,
+                                const Submission *submission);
+
 #endif

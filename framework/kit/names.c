@@ -9,6 +9,8 @@
 // Browsers and course sites number their copies, and Canvas gives the ninth a UUID.
 #define COPY_SUFFIX "(?| ?\\((?<copy>\\d+)\\)|[- ](?<copy>\\d+))?(?<uuid>-[0-9a-f-]{36})?"
 
+#define DOCUMENT_ENDING "\\.(?:txt|md|pdf|docx?|odt|rtf|pages|html?|ipynb|png|jpe?g|heic)"
+
 static gint64 number_in(const GMatchInfo *match, const char *group)
 {
     g_autofree char *digits = g_match_info_fetch_named(match, group);
@@ -30,21 +32,23 @@ Candidate gs_candidate_of(const Entry *entry)
 }
 
 // Matches "Relu (1).c", "relu-1.c" and "relu.c.txt" for "relu.c".
-static GRegex *naming_of(const char *stem, const char *ending)
+static GRegex *naming_of(const char *stem, const char *endings)
 {
     g_autofree char *plain_stem = g_regex_escape_string(stem, -1);
-    g_autofree char *plain_ending = g_regex_escape_string(ending, -1);
-    g_autofree char *pattern = g_strconcat("(?:^|/)(?:" CANVAS_PREFIX ")?", plain_stem, COPY_SUFFIX,
-                                           plain_ending, "(?:\\.txt)?\\z", NULL);
+    g_autofree char *pattern =
+        g_strconcat("(?:^|/)(?:" CANVAS_PREFIX ")?", plain_stem, COPY_SUFFIX, endings, "\\z", NULL);
     return g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
 }
 
-GArray *gs_namesakes(const GPtrArray *entries, const char *file)
+static GArray *namesakes_in(const GPtrArray *entries, const char *file, bool as_documents)
 {
     g_autofree char *last = g_path_get_basename(file), *name = g_utf8_make_valid(last, -1);
     const char *ending = strrchr(name, '.') ? strrchr(name, '.') : "";
     g_autofree char *stem = g_strndup(name, strlen(name) - strlen(ending));
-    g_autoptr(GRegex) naming = naming_of(stem, ending);
+    g_autofree char *plain = g_regex_escape_string(ending, -1);
+    g_autofree char *endings = as_documents ? g_strconcat("(?:", plain, ")?" DOCUMENT_ENDING, NULL)
+                                            : g_strconcat(plain, "(?:\\.txt)?", NULL);
+    g_autoptr(GRegex) naming = naming_of(stem, endings);
     GArray *namesakes = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; naming && i < entries->len; i++) {
         const Entry *entry = entries->pdata[i];
@@ -59,6 +63,16 @@ GArray *gs_namesakes(const GPtrArray *entries, const char *file)
         g_array_append_val(namesakes, candidate);
     }
     return namesakes;
+}
+
+GArray *gs_namesakes(const GPtrArray *entries, const char *file)
+{
+    return namesakes_in(entries, file, false);
+}
+
+GArray *gs_documents_named(const GPtrArray *entries, const char *file)
+{
+    return namesakes_in(entries, file, true);
 }
 
 static int best_first(const void *a, const void *b)

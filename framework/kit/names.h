@@ -27,6 +27,9 @@ Candidate gs_candidate_of(const Entry *entry);
 // An array of Candidate: the entries that may once have been named as the last part of `file` is.
 GArray *gs_namesakes(const GPtrArray *entries, const char *file);
 
+// The same for the documents and pictures of that name: relu.pdf or relu.c.docx, for relu.c.
+GArray *gs_documents_named(const GPtrArray *entries, const char *file);
+
 // Puts the best first.
 void gs_candidates_sort(GArray *candidates);
 

@@ -6,6 +6,7 @@
 
 // Only this many namesakes are read, the best placed; and only this many files of other names.
 enum { MAX_CANDIDATES = 16, MAX_MISNAMED = 100, MAX_NAMES_SHOWN = 5 };
+enum { FIRST_BYTES = 100 };
 
 typedef struct {
     const GPtrArray *entries;
@@ -40,23 +41,45 @@ static void add_namesakes(GHashTable *named, const GPtrArray *entries, const GPt
 }
 
 // A file such as relu_final.c still says which exercise it is, in the comment that it came with.
+static char *exercise_in_comment(const Entry *entry)
+{
+    g_autoptr(GRegex) comment =
+        g_regex_new("Check your work: +gradschool check (\\w+/\\w+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) text = gs_entry_text(entry);
+    g_autoptr(GMatchInfo) match = NULL;
+    return text && g_regex_match(comment, text->str, 0, &match) ? g_match_info_fetch(match, 1)
+                                                                : NULL;
+}
+
+static void name_text_files(Search *search, const Exercise *exercise, GHashTable *named)
+{
+    g_autoptr(GArray) documents = gs_documents_named(search->entries, exercise->file);
+    for (guint i = 0; i < MIN(documents->len, MAX_CANDIDATES); i++) {
+        const Entry *entry = g_array_index(documents, Candidate, i).entry;
+        if (!g_str_has_suffix(entry->path, ".txt") || g_hash_table_contains(named, entry))
+            continue;
+        char *name = exercise_in_comment(entry);
+        if (name)
+            g_hash_table_insert(search->misnamed, (Entry *)entry, name);
+    }
+}
+
 static void name_by_comments(Search *search, const Course *course)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     add_namesakes(named, search->entries, course->exercises);
     add_namesakes(named, search->entries, course->unreleased);
-    g_autoptr(GRegex) comment =
-        g_regex_new("Check your work: +gradschool check (\\w+/\\w+)", G_REGEX_RAW, 0, NULL);
+    for (guint i = 0; i < course->exercises->len; i++)
+        name_text_files(search, course->exercises->pdata[i], named);
     for (guint i = 0, opened = 0; i < search->entries->len && opened < MAX_MISNAMED; i++) {
         Entry *entry = search->entries->pdata[i];
         if (!gs_is_source_name(entry->path) || g_hash_table_contains(named, entry) ||
             (search->has_handout && gs_entry_is_of_handout(entry)))
             continue;
         opened++;
-        g_autoptr(GString) text = gs_entry_text(entry);
-        g_autoptr(GMatchInfo) match = NULL;
-        if (text && g_regex_match(comment, text->str, 0, &match))
-            g_hash_table_insert(search->misnamed, entry, g_match_info_fetch(match, 1));
+        char *name = exercise_in_comment(entry);
+        if (name)
+            g_hash_table_insert(search->misnamed, entry, name);
         else
             g_ptr_array_add(search->strays, entry);
     }
@@ -84,9 +107,17 @@ static bool read_handed(Handed *handed, const Entry *entry, const Exercise *exer
     return true;
 }
 
+// An archive or a picture has a zero among its first bytes.
+static bool is_source_code(const GString *text)
+{
+    return !g_str_has_prefix(text->str, "%PDF") && !g_str_has_prefix(text->str, "{\\rtf") &&
+           !memchr(text->str, '\0', MIN(text->len, FIRST_BYTES));
+}
+
 // The best placed file that has been worked on, or else a starter. Its `text` is NULL for none.
+// The entries that are not source code are added to `illegible`.
 static Handed choose(const GArray *ranked, const Exercise *exercise, GPtrArray *remarks,
-                     GPtrArray *faults)
+                     GPtrArray *faults, GPtrArray *illegible)
 {
     Handed chosen = {0};
     for (guint i = 0; i < MIN(ranked->len, MAX_CANDIDATES); i++) {
@@ -95,6 +126,11 @@ static Handed choose(const GArray *ranked, const Exercise *exercise, GPtrArray *
         if (!read_handed(&other, entry, exercise)) {
             g_ptr_array_add(faults,
                             g_strdup_printf("%s was not used: %s.", entry->path, gs_error()));
+            continue;
+        }
+        if (!is_source_code(other.text)) {
+            g_ptr_array_add(illegible, (Entry *)entry);
+            clear_handed(&other);
             continue;
         }
         if (!chosen.text || (chosen.is_starter && !other.is_starter)) {
@@ -132,6 +168,30 @@ static GArray *rank(const Search *search, const Exercise *exercise)
     return ranked;
 }
 
+static void add_documents(GPtrArray *illegible, const Search *search, const Exercise *exercise)
+{
+    g_autoptr(GArray) documents = gs_documents_named(search->entries, exercise->file);
+    for (guint i = 0; i < documents->len; i++) {
+        const Entry *entry = g_array_index(documents, Candidate, i).entry;
+        if (!gs_is_source_name(entry->path) && !g_hash_table_contains(search->misnamed, entry) &&
+            place_of(entry, exercise, search->has_handout) >= 0)
+            g_ptr_array_add(illegible, (Entry *)entry);
+    }
+}
+
+static void note_illegible(Submission *submission, const Exercise *exercise,
+                           const GPtrArray *illegible, bool is_done)
+{
+    if (illegible->len == 0)
+        return;
+    char *line = g_strdup_printf("%s cannot be read as the source code of %s.",
+                                 ((Entry *)illegible->pdata[0])->path, exercise->name);
+    if (is_done)
+        g_ptr_array_add(submission->remarks, line);
+    else
+        g_hash_table_insert(submission->illegible, (Exercise *)exercise, line);
+}
+
 // Sets how many of the assignment's exercises have a file, and how many of those were worked on.
 static void choose_files(Submission *submission, const Search *search, const Course *course,
                          const Assignment *assignment, guint *found, guint *worked_on)
@@ -142,12 +202,18 @@ static void choose_files(Submission *submission, const Search *search, const Cou
         bool is_set = g_ptr_array_find(assignment->exercises, exercise, NULL);
         g_autoptr(GArray) ranked = rank(search, exercise);
         g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
-        Handed chosen = choose(ranked, exercise, is_set ? submission->remarks : unheard, faults);
+        g_autoptr(GPtrArray) illegible = g_ptr_array_new();
+        Handed chosen =
+            choose(ranked, exercise, is_set ? submission->remarks : unheard, faults, illegible);
         // A namesake that cannot be read is only worth a remark, once the work has been found.
         bool is_done = chosen.text && !chosen.is_starter;
-        if (is_set)
+        if (is_set && !is_done)
+            add_documents(illegible, search, exercise);
+        if (is_set) {
+            note_illegible(submission, exercise, illegible, is_done);
             g_ptr_array_extend_and_steal(is_done ? submission->remarks : search->faults,
                                          g_steal_pointer(&faults));
+        }
         if (!chosen.text)
             continue;
         g_array_append_val(submission->files, chosen);
@@ -194,6 +260,7 @@ Submission *gs_submission_new(GPtrArray *entries, const Course *course,
     Submission *submission = g_new0(Submission, 1);
     submission->files = g_array_new(FALSE, FALSE, sizeof(Handed));
     g_array_set_clear_func(submission->files, clear_handed);
+    submission->illegible = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     submission->remarks = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
     gs_entries_unpack(entries, faults);
@@ -212,7 +279,7 @@ Submission *gs_submission_new(GPtrArray *entries, const Course *course,
     // What could not be read matters only if it may hold something that is lacking.
     if (faults->len > 0 && (!is_complete || lacks_header))
         submission->unread = g_ptr_array_steal_index(faults, 0);
-    else if (found == 0 && !is_complete)
+    else if (found == 0 && !is_complete && g_hash_table_size(submission->illegible) == 0)
         submission->unread = say_none_was_found(entries, assignment);
     g_ptr_array_extend_and_steal(submission->remarks, g_steal_pointer(&faults));
     return submission;
@@ -223,6 +290,7 @@ void gs_submission_free(Submission *submission)
     g_array_unref(submission->files);
     g_array_unref(submission->headers);
     g_ptr_array_unref(submission->remarks);
+    g_hash_table_unref(submission->illegible);
     g_free(submission->unread);
     g_free(submission);
 }

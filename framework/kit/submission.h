@@ -26,6 +26,9 @@ typedef struct {
     GPtrArray *remarks; // Of strings: what a person should know of how they were found.
     // NULL, or why there may be work that was not read. Such a submission gets no mark.
     char *unread;
+    // From each Exercise that is undone, and was handed in as something other than source code, to
+    // a sentence that names the file. The others can be graded.
+    GHashTable *illegible;
 } Submission;
 
 // Unpacks the archives among the entries. Remarks are made only on the assignment's exercises.

@@ -174,8 +174,8 @@ static void write_roster(const Draw *draw)
 static bool fill_in(Class *class)
 {
     gs_class_start(class);
-    if (!gs_output_open(class) || !gs_class_collect(class, scratch("class/in"), SITE_UNKNOWN) ||
-        !gs_roster_read(&class->roster, scratch("class/export.csv"), class->site) ||
+    if (!gs_output_open(class) ||
+        !gs_class_collect(class, scratch("class/in"), SITE_UNKNOWN, scratch("class/export.csv")) ||
         !gs_class_match(class, NULL) ||
         !gs_roster_choose_column(&class->roster, "one", NULL, false))
         return false;

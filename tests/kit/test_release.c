@@ -108,6 +108,22 @@ Test(release, refuses_an_answer_wherever_it_is, .init = make_clone)
     assert_contains(RELEASE("autograd").err, "the git history");
 }
 
+Test(release, refuses_a_copy_of_what_is_kept_back, .init = make_clone)
+{
+    const char *cases[][2] = {
+        {read_file("handouts/course.yaml"), "repeats a hint for "},
+        {strstr(read_file("handouts/03-cuda.md"), "\n## "), "repeats handouts/03-cuda.md"},
+        {"groups: [[ann, bo]]\nunits: []\n", "extensions or groups"},
+        {"Student,ID,Section\nA,11,1\n", "list of students"},
+        {"Identifier,Full name,Maximum grade\r\nParticipant 1,A,10\r\n", "list of students"},
+        {"ID;Name;E-Mail;Status\nTeilnehmer/in7;A;a@example.edu;\n", "list of students"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        track("docs/notes.md", cases[i][0]);
+        assert_contains(RELEASE("operators").err, cases[i][1]);
+    }
+    cr_assert_not(exists(scratch("out")));
+}
+
 Test(release, takes_only_what_git_tracks, .init = make_clone)
 {
     const char *private[] = {"docs/exam.md", "handouts/marks.csv", "datasets/roster.txt",
@@ -162,6 +178,7 @@ Test(release, has_only_the_lessons_and_hints_so_far, .init = make_clone)
 {
     g_autoptr(Course) course = gs_course_load("handouts/course.yaml");
     track("handouts/03-cuda.pdf", "slides");
+    track("handouts/slides/03-cuda-old.md", read_file("handouts/03-cuda.md"));
     track("handouts/last-year.yaml", read_file("handouts/course.yaml"));
     track("handouts/syllabus.md", "See [the lesson on\nvision](./06-vision.md#im2col), a[i](x).");
     track("handouts/sheet.md", "![](plot.png)");

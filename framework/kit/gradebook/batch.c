@@ -67,6 +67,9 @@ static void grade_work(void *pointer, void *shared)
     bool is_reused = find_result(shift->class, batch, work);
     g_autofree char *path = result_path(shift->class->out, work);
     bool ok = !work->result || gs_json_save(path, work->result);
+    // What is kept is the result of the files that were graded, which a later run can use again.
+    if (work->result)
+        gs_result_refuse_illegible(work->result, grading, work->submission);
 
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shift->lock);
     if (!ok && !shift->failure)

@@ -64,18 +64,30 @@ static json_t *student_json(const Class *class, const Student *student)
     const char *status = "missing";
     if (work)
         status = work->result ? text_at(work->result, "status") : "error";
+    else if (student->record)
+        status = text_at(student->record, "status");
     double total = gs_assignment_total(class->grading.assignment);
     bool is_pending = !student->has_mark && !student->is_excused &&
                       (work || student->has_work_elsewhere || student->is_kept);
-    return json_pack("{s:o, s:o, s:o, s:s, s:o?, s:o?, s:b, s:b, s:b, s:i, s:i, s:i, s:f}", "id",
-                     gs_json_line(student->id), "name", gs_json_line(student->name), "person",
-                     gs_student_person(class, student), "status", status, "score",
-                     student->has_mark ? json_real(hundredths(student->mark)) : NULL, "percent",
-                     student->has_mark && total > 0 ? json_real(100 * student->mark / total) : NULL,
-                     "pending", is_pending, "excused", student->is_excused, "late",
-                     student->is_late, "days_late", student->days_late, "slip_days",
-                     student->slip_days, "slip_days_before", student->slip_days_before, "penalty",
-                     student->penalty);
+    json_t *entry =
+        json_pack("{s:o, s:o, s:o, s:s, s:o?, s:o?, s:b, s:b, s:b, s:i, s:i, s:i, s:f}", "id",
+                  gs_json_line(student->id), "name", gs_json_line(student->name), "person",
+                  gs_student_person(class, student), "status", status, "score",
+                  student->has_mark ? json_real(hundredths(student->mark)) : NULL, "percent",
+                  student->has_mark && total > 0 ? json_real(100 * student->mark / total) : NULL,
+                  "pending", is_pending, "excused", student->is_excused, "late", student->is_late,
+                  "days_late", student->days_late, "slip_days", student->slip_days,
+                  "slip_days_before", student->slip_days_before, "penalty", student->penalty);
+    bool has_result =
+        work ? work->result != NULL : json_is_true(json_object_get(student->record, "has_result"));
+    json_object_update_new(entry, json_pack("{s:b, s:b, s:b, s:o, s:o, s:o?, s:o}", "has_result",
+                                            has_result, "entered", student->is_kept, "carried",
+                                            gs_student_is_carried(student), "key",
+                                            gs_json_line(student->key), "work",
+                                            gs_json_line(gs_student_work_key(student)), "aliases",
+                                            gs_student_aliases(class, student), "basis",
+                                            gs_student_basis(class, student)));
+    return entry;
 }
 
 json_t *gs_class_json(const Class *class)
@@ -132,7 +144,8 @@ static void note_absent_exercises(Class *class)
     const Assignment *assignment = class->grading.assignment;
     int absent = 0;
     for (guint i = 0; i < assignment->exercises->len; i++) {
-        bool seen = false;
+        bool seen =
+            g_ptr_array_find(assignment->extra_credit, assignment->exercises->pdata[i], NULL);
         for (guint j = 0; j < class->works->len; j++) {
             const Work *work = class->works->pdata[j];
             json_t *exercise = json_array_get(json_object_get(work->result, "exercises"), i);

@@ -8,6 +8,7 @@ const NoticeName gs_notice_names[] = {
     [UNMARKED] = {"unmarked", "Written answers to mark, and no mark until then"},
     [UNMATCHED] = {"unmatched", "Unmatched, and so not in the roster's marks"},
     [MISSING] = {"missing", "Handed nothing in; their cells are left as they were"},
+    [CARRIED] = {"carried", "Not in this download, and carried over from the last run"},
     [LATE] = {"late", "Late"},
     [LOOK] = {"remarks", "Worth a look"},
     [COPIES] = {"copies", "Possibly copied from the solutions"},
@@ -60,6 +61,7 @@ void gs_class_start(Class *class)
     class->works = g_ptr_array_new_with_free_func(free_work);
     class->students = g_ptr_array_new_with_free_func(free_student);
     class->memory = json_object();
+    class->written = json_object();
     class->notices = json_object();
     for (Notice kind = 0; kind < NOTICE_KINDS; kind++)
         json_object_set_new(class->notices, gs_notice_names[kind].key, json_array());
@@ -73,6 +75,7 @@ void gs_class_clear(Class *class)
     gs_roster_clear(&class->roster);
     json_decref(class->earlier);
     json_decref(class->memory);
+    json_decref(class->written);
     json_decref(class->notices);
     gs_grading_clear(&class->grading);
 }
@@ -135,7 +138,8 @@ Student *gs_class_add_student(Class *class, const char *id, int row, Work *work,
 {
     g_autofree char *listed = row ? gs_roster_name(&class->roster, row) : g_strdup("");
     Student *student = g_new(Student, 1);
-    *student = (Student){.id = g_strdup(id), .row = row, .work = work, .overrides = json_object()};
+    *student = (Student){
+        .id = g_strdup(id), .row = row, .work = work, .own = work, .overrides = json_object()};
     if (*listed)
         student->name = g_steal_pointer(&listed);
     else

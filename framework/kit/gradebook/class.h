@@ -20,6 +20,7 @@ typedef struct {
     char *key;              // Both, as one name for a file.
     char *upload;           // The path in the download that feedback can go back under.
     bool is_flagged_late;   // By the course site.
+    bool is_adopted;        // Its written answers are marked as part of a partner's work.
     GPtrArray *entries;     // Emptied once they have been read.
     Submission *submission; // NULL until then.
     json_t *result;         // NULL if there is none yet.
@@ -35,13 +36,17 @@ typedef struct {
 // A row of the roster, or whoever handed in work that matches none.
 typedef struct {
     char *id, *name;
-    char *key;         // For their files.
-    int row;           // 0 for none.
-    Work *work;        // NULL if they handed nothing in.
+    char *key;      // For their files.
+    int row;        // 0 for none.
+    Work *work;     // NULL if they handed nothing in.
+    Work *own;      // What they uploaded, if a partner's work has taken its place or not.
+    json_t *record; // The last run's entry for them, if their work of then is not in this download.
     json_t *overrides; // From an exercise's name, or "" for the total, to an object: `reason`, and
                        // `score` or `change`.
     bool has_work_elsewhere; // They handed something in, and it is not here.
     GDateTime *due;          // With any extension; or NULL.
+    gint64 due_in_course;    // By course.yaml alone, in seconds.
+    bool has_new_time;       // The instructor's file disagrees with their record.
     bool is_late;
     int days_late, slip_days;
     int slip_days_before; // Spent on earlier assignments. It is counted only when it is needed.
@@ -59,6 +64,7 @@ typedef enum {
     UNMARKED,
     UNMATCHED,
     MISSING,
+    CARRIED,
     LATE,
     LOOK,
     COPIES,
@@ -88,6 +94,7 @@ typedef struct {
     double out_of;   // The scale of the marks that are imported, and of the feedback.
     json_t *earlier; // The last run's gradebook.json, or NULL.
     json_t *memory;  // What the next run must know of this one and those before.
+    json_t *written; // From a work's key to the set of its scored rows in written.csv.
     json_t *notices; // From each kind's key to an array of lines.
 } Class;
 
@@ -121,8 +128,17 @@ static inline double hundredths(double number)
 
 // download.c
 
-// Sorts a download's files into works. `site` may be SITE_UNKNOWN.
-bool gs_class_collect(Class *class, const char *download, Site site);
+// Sorts a download's files into works, and reads the roster. `site` may be SITE_UNKNOWN, and
+// `roster` NULL.
+bool gs_class_collect(Class *class, const char *download, Site site, const char *roster);
+
+// canvas.c
+
+#define CANVAS_AFTER_NAME "(?<late>_LATE)?_(?<id>\\d+)_(\\d+_[^/]*|text\\.html|link\\.html)"
+
+// Sets `length` to that of the name at the start of the path, or to 0 if the shortest reading
+// holds. Fails if the roster does not decide between several.
+bool gs_canvas_name_length(const Roster *roster, const char *path, int *length);
 
 // gradescope_export.c
 
@@ -153,10 +169,36 @@ GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first);
 // The same, but a word that is nobody's gives an empty array.
 GPtrArray *gs_class_search(const Class *class, const char *word, bool ids_first);
 
+// The cells of their row that name them, as a JSON array.
+json_t *gs_student_aliases(const Class *class, const Student *student);
+
 // What a student is known by from one assignment to the next, which Moodle's participant is not:
 // its kind, and a student's as a JSON string. That is "" for unmatched work.
 const char *gs_class_known_by(const Class *class);
 json_t *gs_student_person(const Class *class, const Student *student);
+
+// carry.c
+
+// Gives the students their records, and adds those of the last run whom this roster lacks.
+void gs_carry_recall(Class *class);
+
+static inline bool gs_student_is_carried(const Student *student)
+{
+    return student->record && !student->work;
+}
+
+// The key of their work, in this download or an earlier one; or "".
+const char *gs_student_work_key(const Student *student);
+
+// The key of the earlier work that an instructor's word stands for, or NULL.
+const char *gs_carried_work_key(const Class *class, const char *word);
+
+// A digest of all that their mark depends on, but for what they handed in and when.
+json_t *gs_student_basis(const Class *class, const Student *student);
+
+// Takes a carried student's lateness from their record, and their mark if that still holds.
+void gs_carry_mark(const Class *class, Student *student);
+void gs_carry_note(Class *class, const Student *student);
 
 // groups.c
 
@@ -177,7 +219,9 @@ bool gs_class_settle_lateness(Class *class, char **earlier);
 
 // Call it while the work has its entries. Any number of threads may do so.
 void gs_answers_find(const Grading *grading, Work *work);
-void gs_answers_adopt(Work *work, const Work *other);
+
+// Returns whether anything of the other's is to be marked.
+bool gs_answers_adopt(Work *work, const Work *other);
 
 // written.c
 

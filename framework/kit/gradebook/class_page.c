@@ -80,6 +80,8 @@ static const char *note_on(const Student *student)
         return "entered by hand";
     if (json_object_size(student->overrides) > 0)
         return "overridden";
+    if (gs_student_is_carried(student))
+        return "not in this download";
     if (!student->work)
         return "handed nothing in";
     if (!student->has_mark)
@@ -100,9 +102,10 @@ static void append_student(GString *page, const Class *class, const Student *stu
     append_number(page, student->has_mark, gs_student_imported(class, student));
     append_number(page, student->days_late > 0, student->days_late);
     gs_append_markup(page, "<td>%s<td>", note_on(student));
-    if (work && work->result) {
+    const char *work_key = gs_student_work_key(student);
+    if (*work_key && (!work || work->result)) {
         g_autofree char *feedback = g_strdup_printf("feedback/%s.txt", student->key);
-        g_autofree char *code = g_strdup_printf("code/%s.html", work->key);
+        g_autofree char *code = g_strdup_printf("code/%s.html", work_key);
         gs_page_add_link(page, feedback, "feedback");
         gs_page_add_link(page, code, "code");
     }
@@ -156,7 +159,7 @@ bool gs_code_pages_write(Class *class)
         const Work *work = class->works->pdata[i];
         const Submission *submission = work->submission;
         g_autoptr(GString) page = gs_page_new(work->key);
-        if (submission->unread)
+        if (gs_result_is_unread(work->result))
             gs_append_markup(page, "<p>%s\n", text_at(work->result, "error"));
         for (guint j = 0; j < submission->files->len; j++) {
             const Handed *handed = &g_array_index(submission->files, Handed, j);

@@ -6,8 +6,7 @@
 // How each names the files of a download. `own` is the path within the student's submission.
 // Moodle's default group has no number.
 static const char *const NAMING[] = {
-    [SITE_CANVAS] = "^(?<own>(?<name>[^/]*?)(?<late>_LATE)?_(?<id>\\d+)_"
-                    "(\\d+_[^/]*|text\\.html|link\\.html))\\z",
+    [SITE_CANVAS] = ("^(?<own>(?<name>[^/]*?)" CANVAS_AFTER_NAME ")\\z"),
     [SITE_MOODLE] = "^(?<name>[^/]*?)(_(?<id>\\d+))?_assignsubmission_[a-z]+_?/?(?<own>.*)\\z",
     [SITE_FOLDERS] =
         "^(?|(?<name>[^/]+)/(?<own>.*)|"
@@ -119,12 +118,32 @@ static void hand_to_owner(Class *class, GHashTable *works, Entry *entry, const G
     g_ptr_array_add(work->entries, entry);
 }
 
+// Returns false if the run must stop. `entry` is taken, and set to NULL, if it is somebody's.
+static bool sort_entry(Class *class, GHashTable *works, const GRegex *naming, Entry **entry)
+{
+    g_autofree char *path = g_strdup((*entry)->path);
+    int length = 0;
+    if (class->site == SITE_CANVAS && !strchr(path, '/') &&
+        !gs_canvas_name_length(&class->roster, path, &length))
+        return false;
+    // With hyphens in the name, whatever reads this path finds the same user and upload in it.
+    for (int i = 0; i < length; i++)
+        if (path[i] == '_')
+            path[i] = '-';
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_regex_match(naming, path, 0, &match))
+        hand_to_owner(class, works, g_steal_pointer(entry), match);
+    else
+        gs_class_notice(class, UNMATCHED, "%s: its name does not say whose it is", path);
+    return true;
+}
+
 static int by_key(const void *a, const void *b)
 {
     return strcmp((*(Work *const *)a)->key, (*(Work *const *)b)->key);
 }
 
-bool gs_class_collect(Class *class, const char *download, Site site)
+bool gs_class_collect(Class *class, const char *download, Site site, const char *roster)
 {
     g_autoptr(GPtrArray) entries = gs_entries_new();
     if (!gs_entries_add_download(entries, download))
@@ -142,16 +161,14 @@ bool gs_class_collect(Class *class, const char *download, Site site)
         class->site = SITE_GRADESCOPE;
     if (class->site == SITE_GRADESCOPE && !metadata)
         return gs_fail("%s has no submission_metadata.yml, as Gradescope's export does", download);
+    if (roster && !gs_roster_read(&class->roster, roster, class->site))
+        return false;
     g_autoptr(GRegex) naming = naming_of(MIN(class->site, SITE_FOLDERS));
     g_autoptr(GHashTable) works = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < entries->len; i++) {
-        Entry *entry = entries->pdata[i];
-        g_autoptr(GMatchInfo) match = NULL;
-        if (g_regex_match(naming, entry->path, 0, &match))
-            hand_to_owner(class, works, g_steal_pointer(&entries->pdata[i]), match);
-        else if (entry != metadata)
-            gs_class_notice(class, UNMATCHED, "%s: its name does not say whose it is", entry->path);
-    }
+    for (guint i = 0; i < entries->len; i++)
+        if (entries->pdata[i] != metadata &&
+            !sort_entry(class, works, naming, (Entry **)&entries->pdata[i]))
+            return false;
     if (class->site == SITE_GRADESCOPE && !gs_export_describe(class, metadata))
         return false;
     g_ptr_array_sort(class->works, by_key);

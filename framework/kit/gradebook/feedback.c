@@ -11,9 +11,21 @@ static void scale(const Class *class, json_t *object, const char *key)
     json_object_set_new(object, key, json_real(gs_class_scaled(class, number_at(object, key))));
 }
 
-static char *report_on(const Class *class, const Work *work)
+// Once the staff have given a mark, why the grader gave none is only a remark.
+static void settle(json_t *result)
+{
+    if (*text_at(result, "error"))
+        json_array_append(json_object_get(result, "remarks"), json_object_get(result, "error"));
+    json_object_del(result, "error");
+    json_object_del(result, "unread");
+    json_object_del(result, "status");
+}
+
+static char *report_on(const Class *class, const Work *work, bool is_settled)
 {
     g_autoptr(json_t) result = json_deep_copy(work->result);
+    if (is_settled)
+        settle(result);
     FOR_EACH (exercise, result, "exercises") {
         scale(class, exercise, "score");
         scale(class, exercise, "max_score");
@@ -59,7 +71,7 @@ static void append_lateness(GString *text, const Class *class, const Student *st
                                100 * student->penalty);
 }
 
-static void append_work(GString *text, const Class *class, const Work *work)
+static void append_work(GString *text, const Class *class, const Work *work, bool is_settled)
 {
     const GArray *questions = class->grading.assignment->questions;
     for (guint i = 0; i < questions->len; i++) {
@@ -72,7 +84,7 @@ static void append_work(GString *text, const Class *class, const Work *work)
                                    gs_class_scaled(class, question->points), *comment ? " " : "",
                                    comment);
     }
-    g_autofree char *report = report_on(class, work);
+    g_autofree char *report = report_on(class, work, is_settled);
     g_string_append_printf(text, "\nThe grader's own report follows.\n\n%s", report);
 }
 
@@ -94,7 +106,7 @@ static GString *feedback_for(const Class *class, const Student *student)
     g_string_append(text, student->is_kept ? " It was set there, and not by the grader.\n" : "\n");
     append_overrides(text, class, student);
     append_lateness(text, class, student);
-    append_work(text, class, student->work);
+    append_work(text, class, student->work, student->has_mark || student->is_kept);
     return text;
 }
 
@@ -102,7 +114,7 @@ GString *gs_feedback_for_group(const Class *class, const Work *work)
 {
     GString *text =
         g_string_new("This is for your whole group. Your own mark is on the course site.\n");
-    append_work(text, class, work);
+    append_work(text, class, work, true);
     return text;
 }
 

@@ -3,9 +3,17 @@
 
 #include <gradschool/error.h>
 
+static bool is_only_illegible(const Submission *submission)
+{
+    for (guint i = 0; i < submission->files->len; i++)
+        if (!g_array_index(submission->files, Handed, i).is_starter)
+            return false;
+    return g_hash_table_size(submission->illegible) > 0;
+}
+
 static bool is_readable(const Work *work)
 {
-    return work && !work->submission->unread;
+    return work && !work->submission->unread && !is_only_illegible(work->submission);
 }
 
 static bool has_same_code(const Work *a, const Work *b)
@@ -26,7 +34,7 @@ static void join(Class *class, Student *student, Work *work)
             class, LOOK,
             "%s: has the mark for %s, since their own upload has no code that can be read",
             student->key, work->key);
-        gs_answers_adopt(work, student->work);
+        student->work->is_adopted = gs_answers_adopt(work, student->work);
     }
     student->work = work;
 }
@@ -66,7 +74,7 @@ static bool share_among(Class *class, char *const *names, GHashTable *grouped)
         if (found->len == 0 && !class->roster.sheet)
             g_ptr_array_add(found, gs_class_add_student(class, *names, 0, NULL, false));
         if (found->len == 0)
-            gs_class_notice(class, UNMATCHED, "%s: is in a group, and not on the roster", *names);
+            gs_class_notice(class, LOOK, "%s: is in a group, and not on the roster", *names);
         for (guint i = 0; i < found->len; i++) {
             if (g_ptr_array_find(members, found->pdata[i], NULL))
                 continue;

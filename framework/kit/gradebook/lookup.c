@@ -12,11 +12,15 @@ static bool has_id(const Class *class G_GNUC_UNUSED, const Student *student, con
     return gs_same_text(student->id, word) || gs_same_text(student->key, word);
 }
 
+static bool is_or_is_login_of(const char *word, const char *cell)
+{
+    g_autofree char *login = g_strndup(cell, strcspn(cell, "@"));
+    return gs_same_text(cell, word) || gs_same_text(login, word);
+}
+
 static bool is_in_cell(const Roster *roster, int row, int column, const char *word)
 {
-    const char *cell = gs_sheet_cell(roster->sheet, row, column);
-    g_autofree char *login = g_strndup(cell, strcspn(cell, "@"));
-    if (!gs_same_text(cell, word) && !gs_same_text(login, word))
+    if (!is_or_is_login_of(word, gs_sheet_cell(roster->sheet, row, column)))
         return false;
     // A number under an unknown heading could as well be a mark.
     double number = 0;
@@ -32,6 +36,9 @@ static bool goes_by(const Class *class, const Student *student, const char *word
         return true;
     for (int column = 0; student->row && column < gs_sheet_columns(class->roster.sheet); column++)
         if (is_in_cell(&class->roster, student->row, column, word))
+            return true;
+    FOR_EACH (alias, student->row ? NULL : student->record, "aliases")
+        if (json_is_string(alias) && is_or_is_login_of(word, json_string_value(alias)))
             return true;
     return false;
 }
@@ -90,6 +97,19 @@ GPtrArray *gs_class_find(const Class *class, const char *word, bool ids_first)
     return g_steal_pointer(&found);
 }
 
+json_t *gs_student_aliases(const Class *class, const Student *student)
+{
+    const Roster *roster = &class->roster;
+    if (!student->row)
+        return json_deep_copy(json_object_get(student->record, "aliases"));
+    json_t *aliases = json_array();
+    for (int column = 0; column < gs_sheet_columns(roster->sheet); column++)
+        if (gs_roster_column_kind(roster, column) == COLUMN_OWN)
+            json_array_append_new(aliases,
+                                  gs_json_line(gs_sheet_cell(roster->sheet, student->row, column)));
+    return aliases;
+}
+
 // The roster's column for that, or -1 for the name.
 static int person_column(const Roster *roster)
 {
@@ -120,6 +140,8 @@ json_t *gs_student_person(const Class *class, const Student *student)
 {
     const Roster *roster = &class->roster;
     const char *person = student->id;
+    if (student->record && !student->row)
+        return json_string(text_at(student->record, "person"));
     if (roster->sheet && !student->row)
         return json_string("");
     if (roster->sheet)

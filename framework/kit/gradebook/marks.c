@@ -12,7 +12,9 @@ bool gs_student_score(const Student *student, const json_t *exercise, double *sc
     }
     *score = CLAMP(number_at(exercise, "score") + number_at(override, "change"), 0,
                    number_at(exercise, "max_score"));
-    return !has_status(exercise, "error") && !*text_at(student->work->result, "error");
+    const json_t *result = student->work->result;
+    return !has_status(exercise, "error") &&
+           (!*text_at(result, "error") || gs_result_is_unread(result));
 }
 
 static bool add_exercises(const Student *student, double *sum)
@@ -59,10 +61,10 @@ static void note_no_mark(Class *class, const Student *student)
     const Work *work = student->work;
     double sum = 0;
     if (add_exercises(student, &sum))
-        gs_class_notice(class, UNMARKED, "%s: %d to mark in written.csv", student->key,
-                        add_written(class, student, &sum));
-    else if (work->submission->unread)
-        gs_class_notice(class, UNREAD, "%s: %s", student->key, work->submission->unread);
+        gs_class_notice(class, UNMARKED, "%s: %d to mark in written.csv, under %s", student->key,
+                        add_written(class, student, &sum), work->key);
+    else if (gs_result_is_unread(work->result))
+        gs_class_notice(class, UNREAD, "%s: %s", student->key, text_at(work->result, "error"));
     else if (!work->result)
         gs_class_notice(class, NOT_GRADED,
                         "%s: no shard has a result for these files and this checker", student->key);
@@ -78,9 +80,13 @@ void gs_class_mark(Class *class, bool replaces)
     for (guint i = 0; i < class->students->len; i++) {
         Student *student = class->students->pdata[i];
         work_out(class, student);
+        if (gs_student_is_carried(student))
+            gs_carry_mark(class, student);
         if (student->row)
             gs_keep_entered_mark(class, student, replaces);
-        if (!student->work)
+        if (gs_student_is_carried(student))
+            gs_carry_note(class, student);
+        else if (!student->work)
             gs_class_notice(class, MISSING, "%s (%s)", student->name, student->id);
         else if (!student->has_mark && !student->is_excused && !student->is_kept)
             note_no_mark(class, student);

@@ -105,6 +105,10 @@ static bool fail_conflict(const Matcher *matcher, const Work *work, int row, int
     const Roster *roster = matcher->roster;
     const char *heading = gs_roster_heading(roster, roster->id_column);
     g_autofree char *name = gs_roster_name(roster, row);
+    if (!gs_cell_is_utf8(name))
+        return gs_fail("line %d: %s", gs_sheet_line(roster->sheet, row), gs_error());
+    if (!gs_sheet_column_is_utf8(roster->sheet, matcher->group_column))
+        return false;
     g_autofree char *why = NULL;
     if (namesake)
         why = g_strdup_printf("and the name on line %d", gs_sheet_line(roster->sheet, namesake));
@@ -258,6 +262,14 @@ static bool add_owners(Class *class, Work *work, const int *claims)
     return work->rows->len > 0;
 }
 
+static bool has_student(const Class *class, int row)
+{
+    for (guint i = 0; i < class->students->len; i++)
+        if (((Student *)class->students->pdata[i])->row == row)
+            return true;
+    return false;
+}
+
 bool gs_class_match(Class *class, const char *column)
 {
     const Roster *roster = &class->roster;
@@ -273,6 +285,8 @@ bool gs_class_match(Class *class, const char *column)
     g_autofree int *claims = g_new0(int, gs_sheet_rows(roster->sheet));
     for (guint i = 0; i < class->works->len; i++) {
         const GArray *rows = ((Work *)class->works->pdata[i])->rows;
+        if (rows->len == 0 && !gs_sheet_column_is_utf8(roster->sheet, roster->match_column))
+            return false;
         for (guint j = 0; j < rows->len; j++)
             claims[g_array_index(rows, int, j)]++;
     }
@@ -280,7 +294,7 @@ bool gs_class_match(Class *class, const char *column)
     for (guint i = 0; i < class->works->len; i++)
         any |= add_owners(class, class->works->pdata[i], claims);
     for (int row = 1; row < gs_sheet_rows(roster->sheet); row++)
-        if (claims[row] == 0 && gs_roster_is_student(roster, row))
+        if (!has_student(class, row) && gs_roster_is_student(roster, row))
             add_row(class, row, NULL);
     return any || gs_fail("it has no row for any submission, such as %s. Is it this assignment's "
                           "export? --match chooses the column to look in",

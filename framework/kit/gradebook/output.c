@@ -164,6 +164,32 @@ static void remove_if_stale(const Class *class, const char *name)
     g_unlink(path);
 }
 
+// `name` is KEY/..., KEY.txt or KEY.html, under one of the folders.
+static bool is_named_for(const char *name, const char *key)
+{
+    if (!*key || !g_str_has_prefix(name, key))
+        return false;
+    const char *rest = name + strlen(key);
+    return *rest == '/' || strcmp(rest, ".txt") == 0 || strcmp(rest, ".html") == 0;
+}
+
+static bool is_carried(const Class *class, const char *name)
+{
+    for (guint i = 0; i < class->students->len; i++) {
+        const Student *student = class->students->pdata[i];
+        if (!gs_student_is_carried(student))
+            continue;
+        // A record that does not say which its files are could mean any.
+        if (!*text_at(student->record, "work") && !has_status(student->record, "missing"))
+            return true;
+        for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
+            if (is_named_for(slash + 1, student->key) ||
+                is_named_for(slash + 1, gs_student_work_key(student)))
+                return true;
+    }
+    return false;
+}
+
 bool gs_output_sweep(Class *class)
 {
     for (const char *const *name = TOP_FILES; *name; name++)
@@ -177,7 +203,8 @@ bool gs_output_sweep(Class *class)
             return false;
         for (guint i = 0; i < files->len; i++) {
             g_autofree char *inner = g_build_filename(*name, files->pdata[i], NULL);
-            remove_if_stale(class, inner);
+            if (!is_carried(class, inner))
+                remove_if_stale(class, inner);
         }
     }
     return true;

@@ -17,7 +17,8 @@ bool gs_output_begin(Class *class);
 // stays and is listed, and ours goes under unedited/.
 bool gs_output_write(Class *class, const char *name, const char *bytes, gssize size);
 
-// Removes what an earlier run wrote and this one did not, if nobody has edited it.
+// Removes what an earlier run wrote and this one did not, if nobody has edited it and it is no
+// carried student's.
 bool gs_output_sweep(Class *class);
 
 #endif

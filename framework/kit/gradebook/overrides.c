@@ -90,10 +90,27 @@ static double ceiling_of(const Class *class, const char *exercise, double most)
     return most;
 }
 
+// The line is listed until it is edited, or the file is again the one that it was written for.
+static void note_changed_file(Class *class, const Student *student, const char *exercise,
+                              double number)
+{
+    const json_t *files = json_object_get(student->work->result, "files");
+    const char *digest = text_at(json_object_get(files, exercise), "sha256");
+    json_t *memory = gs_class_memory(class, "overridden_files");
+    g_autofree char *line = g_strdup_printf("%s %s %g", student->id, exercise, number);
+    g_autoptr(json_t) key = gs_json_line(line);
+    const char *before = json_string_value(json_object_get(memory, json_string_value(key)));
+    if (!before)
+        json_object_set_new(memory, json_string_value(key), json_string(digest));
+    else if (strcmp(before, digest) != 0)
+        gs_class_notice(class, LOOK, "%s: %s has changed since it was overridden", student->key,
+                        exercise);
+}
+
 static bool apply(Class *class, Student *student, const char *exercise, double most, Amount amount,
                   const char *reason)
 {
-    if (!student->work && (*exercise || amount.is_change))
+    if (!student->work && !student->record && (*exercise || amount.is_change))
         return gs_fail("%s handed nothing in, so only their total can be set", student->key);
     if (json_object_get(student->overrides, exercise))
         return gs_fail("an earlier line sets the same mark");
@@ -106,6 +123,8 @@ static bool apply(Class *class, Student *student, const char *exercise, double m
     json_object_set_new(student->overrides, exercise,
                         json_pack("{s:f, s:o}", amount.is_change ? "change" : "score", points,
                                   "reason", gs_json_line(reason)));
+    if (*exercise && student->work && student->work->result)
+        note_changed_file(class, student, exercise, amount.number);
     g_autofree char *share = amount.out_of == most ? g_strdup("")
                                                    : g_strdup_printf(" (written as %g of %g)",
                                                                      amount.number, amount.out_of);
@@ -117,6 +136,9 @@ static bool apply(Class *class, Student *student, const char *exercise, double m
 
 static bool read_row(Class *class, const Sheet *sheet, int row)
 {
+    if (!gs_cell_is_utf8(gs_sheet_under(sheet, row, "student")) ||
+        !gs_cell_is_utf8(gs_sheet_under(sheet, row, "reason")))
+        return false;
     g_autoptr(GPtrArray) students =
         gs_class_find(class, gs_sheet_under(sheet, row, "student"), true);
     if (!students)
@@ -148,7 +170,7 @@ static bool read_row(Class *class, const Sheet *sheet, int row)
 bool gs_overrides_read(Class *class, const char *path)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return gs_write_file(path, "student,exercise,score,reason\n", -1);
+        return gs_write_file(path, BYTE_ORDER_MARK "student,exercise,score,reason\n", -1);
     g_autoptr(Sheet) sheet = gs_sheet_read(path);
     if (!sheet)
         return false;

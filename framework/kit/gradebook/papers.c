@@ -76,12 +76,15 @@ void gs_answers_find(const Grading *grading, Work *work)
     }
 }
 
-void gs_answers_adopt(Work *work, const Work *other)
+bool gs_answers_adopt(Work *work, const Work *other)
 {
+    bool is_marked = !has_any_answer(work->answers) && has_any_answer(other->answers);
     if (!has_any_answer(work->answers))
         json_object_update(work->answers, other->answers);
     for (guint i = 0; i < other->papers->len; i++) {
         const Paper *paper = &g_array_index(other->papers, Paper, i);
         add_paper(work, paper->path, paper->bytes ? g_bytes_ref(paper->bytes) : NULL);
+        is_marked |= gs_is_pdf_name(paper->path);
     }
+    return is_marked;
 }

@@ -71,6 +71,7 @@ static void find_names(Roster *roster)
 
 bool gs_roster_read(Roster *roster, const char *path, Site download)
 {
+    roster->path = path;
     roster->sheet = gs_sheet_read(path);
     if (!roster->sheet)
         return false;

@@ -12,6 +12,7 @@ extern const char *const gs_site_names[];
 // A column that it lacks is -1.
 typedef struct {
     Sheet *sheet; // NULL if the instructor gave none.
+    const char *path;
     Site site;
     int id_column;    // Canvas's user or Moodle's participant.
     int login_column; // The student's own login or address.

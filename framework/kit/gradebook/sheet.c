@@ -128,7 +128,7 @@ Sheet *gs_sheet_read(const char *path)
         return NULL;
     }
     const char *start = g_bytes_get_data(raw, NULL);
-    sheet->has_mark = g_str_has_prefix(start, "\xef\xbb\xbf") || (guchar)*start >= 0xfe;
+    sheet->has_mark = g_str_has_prefix(start, BYTE_ORDER_MARK) || (guchar)*start >= 0xfe;
     return g_steal_pointer(&sheet);
 }
 
@@ -190,6 +190,20 @@ void gs_sheet_lacks_header(Sheet *sheet)
     g_array_prepend_val(sheet->rows, empty);
 }
 
+bool gs_cell_is_utf8(const char *text)
+{
+    return g_utf8_validate(text, -1, NULL) ||
+           gs_fail("it is not UTF-8. Save the file as CSV UTF-8");
+}
+
+bool gs_sheet_column_is_utf8(const Sheet *sheet, int column)
+{
+    for (int row = 1; row < gs_sheet_rows(sheet); row++)
+        if (!gs_cell_is_utf8(gs_sheet_cell(sheet, row, column)))
+            return gs_fail("line %d: %s", gs_sheet_line(sheet, row), gs_error());
+    return true;
+}
+
 bool gs_sheet_number(const char *text, double *number)
 {
     g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
@@ -200,7 +214,7 @@ bool gs_sheet_number(const char *text, double *number)
 
 GString *gs_sheet_filled(const Sheet *sheet, int column, char *const *cells)
 {
-    GString *out = g_string_new(sheet->has_mark ? "\xef\xbb\xbf" : "");
+    GString *out = g_string_new(sheet->has_mark ? BYTE_ORDER_MARK : "");
     size_t copied = 0;
     for (int row = 0; row < gs_sheet_rows(sheet); row++) {
         const GArray *fields = g_array_index(sheet->rows, Row, row).fields;

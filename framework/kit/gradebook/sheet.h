@@ -6,6 +6,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+// By this, Excel knows a file for UTF-8, and saves it so again.
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef struct Sheet Sheet;
 
 // Finds the separator, and passes over a title above the header. Returns NULL after gs_fail.
@@ -31,6 +34,11 @@ const char *gs_sheet_under(const Sheet *sheet, int row, const char *heading);
 
 // For a list with no header: puts an empty one in front, which is never written.
 void gs_sheet_lacks_header(Sheet *sheet);
+
+// Each fails, and says how to save the file, for text in another encoding. The second names the
+// line.
+bool gs_cell_is_utf8(const char *text);
+bool gs_sheet_column_is_utf8(const Sheet *sheet, int column);
 
 // Reads "12", "12.5", "12,5" or "1.25E+01".
 bool gs_sheet_number(const char *text, double *number);

@@ -56,6 +56,15 @@ json_t *gs_book_people(const json_t *book, const char *known_by)
     return g_steal_pointer(&people);
 }
 
+bool gs_book_is_pending(const json_t *book, const json_t *entry)
+{
+    if (json_is_true(json_object_get(entry, "excused")) ||
+        json_is_number(json_object_get(entry, "percent")))
+        return false;
+    return json_is_true(json_object_get(entry, "pending")) ||
+           json_array_size(json_object_get(book, "unmatched")) > 0;
+}
+
 // One assignment of the sum.
 typedef struct {
     const Assignment *assignment;
@@ -100,10 +109,9 @@ static bool find_parts(const Course *course, char **folders, GArray *parts, json
         json_t *people = gs_book_people(book, text_at(first, "known_by"));
         if (!people)
             return false;
-        if (json_array_size(json_object_get(book, "unmatched")) > 0)
-            json_array_append_new(
-                notes, json_sprintf("%s has unmatched work, whose owner may count as 0 here",
-                                    assignment->name));
+        FOR_EACH (line, book, "unmatched")
+            json_array_append_new(notes, json_sprintf("%s has unmatched work: %s", assignment->name,
+                                                      json_string_value(line)));
         double weight = assignment->weight < 0 ? number_at(book, "max_score") : assignment->weight;
         g_array_append_vals(parts, &(Part){assignment, g_steal_pointer(&book), people, weight}, 1);
     }
@@ -122,9 +130,9 @@ static bool check_slip_days(const Course *course, const GArray *parts, const cha
         bool was_charged = number_at(entry, "slip_days") > 0 || number_at(entry, "penalty") > 0;
         if (was_charged && part->assignment->policy.slip_days > 0 &&
             number_at(entry, "slip_days_before") != spent)
-            return gs_fail(
-                "the slip days of %s have changed since %s was graded: run its command again",
-                text_at(entry, "name"), part->assignment->name);
+            return gs_fail("the slip days of %s have changed since %s was graded: run its command "
+                           "again, on the whole download",
+                           text_at(entry, "name"), part->assignment->name);
         spent += (int)number_at(entry, "slip_days");
     }
     return true;
@@ -140,7 +148,21 @@ static json_t *standing(const Part *part, const json_t *entry)
         return json_string("excused");
     if (json_is_number(json_object_get(entry, "percent")))
         return json_real(number_at(entry, "percent"));
-    return json_is_true(json_object_get(entry, "pending")) ? json_string("pending") : json_real(0);
+    return gs_book_is_pending(part->book, entry) ? json_string("pending") : json_real(0);
+}
+
+static const char *why_pending(const json_t *entry)
+{
+    if (json_is_true(json_object_get(entry, "entered")))
+        return ", since what is entered in the roster is not a number. Enter one, or clear the "
+               "cell";
+    if (!json_is_true(json_object_get(entry, "pending")))
+        return ", whose unmatched work may be theirs. Rename or remove that, or override their "
+               "total";
+    if (json_is_true(json_object_get(entry, "carried")))
+        return ", whose last download lacked their work. Run the whole download, or override their "
+               "total";
+    return "";
 }
 
 static json_t *sum_for(const GArray *parts, const char *person, const char *name, json_t *notes)
@@ -159,10 +181,10 @@ static json_t *sum_for(const GArray *parts, const char *person, const char *name
             json_real_set(mark, hundredths(json_number_value(mark)));
         } else if (strcmp(json_string_value(mark), "excused") != 0 && part->weight > 0) {
             is_whole = false;
-            json_array_append_new(notes,
-                                  json_sprintf("%s has no total: %s %s", name,
-                                               entry ? "no mark yet for" : "not on the roster of",
-                                               part->assignment->name));
+            json_array_append_new(
+                notes, json_sprintf("%s has no total: %s %s%s", name,
+                                    entry ? "no mark yet for" : "not on the roster of",
+                                    part->assignment->name, entry ? why_pending(entry) : ""));
         }
         json_object_set(marks, part->assignment->name, mark);
     }

@@ -13,6 +13,10 @@ bool gs_book_find(char **folders, const char *assignment, json_t **book);
 // alike, or if the book knows people by something else than `known_by`.
 json_t *gs_book_people(const json_t *book, const char *known_by);
 
+// Whether a student of the book waits for a mark. While any work is unmatched, it may be that of
+// whoever seems to have handed nothing in.
+bool gs_book_is_pending(const json_t *book, const json_t *entry);
+
 // Sums the gradebooks by weight. The object has `assignments`, `students` and `notes`, as
 // docs/gradebook.md describes. Returns NULL after gs_fail.
 json_t *gs_term_sum(const Course *course, char **folders);

@@ -69,7 +69,7 @@ static bool is_due_feedback(const Class *class, const Student *student)
 {
     const Work *work = student->work;
     return work && work->result && (student->row || !class->roster.sheet) &&
-           (student->has_mark || work->submission->unread);
+           (student->has_mark || gs_result_is_unread(work->result));
 }
 
 // A Moodle group gets one file, which cannot tell its members marks that differ.

@@ -68,6 +68,18 @@ static bool read_mark(const Sheet *sheet, int row, Work *work, const Question *q
     return true;
 }
 
+static void remember_score(Class *class, const char *key, const Sheet *sheet, int row)
+{
+    g_autofree char *line = g_strjoin(
+        " ", gs_sheet_under(sheet, row, "question"), gs_sheet_under(sheet, row, "score"),
+        gs_sheet_under(sheet, row, "out_of"), gs_sheet_under(sheet, row, "version"), NULL);
+    g_autoptr(json_t) plain = gs_json_line(line);
+    if (!json_object_get(class->written, key))
+        json_object_set_new(class->written, key, json_object());
+    json_object_set_new(json_object_get(class->written, key), json_string_value(plain),
+                        json_true());
+}
+
 // An answer whose row has no score yet gets a null among the work's marks.
 static bool read_row(Class *class, const Sheet *sheet, int row)
 {
@@ -77,8 +89,14 @@ static bool read_row(Class *class, const Sheet *sheet, int row)
     bool has_score = *gs_sheet_under(sheet, row, "score");
     const Question *question = question_called(class->grading.assignment, name);
     Work *work = NULL;
-    if (!find_work(class, student, &work))
+    if (!gs_cell_is_utf8(student) || !gs_cell_is_utf8(gs_sheet_under(sheet, row, "comment")) ||
+        !find_work(class, student, &work))
         return false;
+    const char *key = work ? work->key : gs_carried_work_key(class, student);
+    if (key && has_score)
+        remember_score(class, key, sheet, row);
+    if (key && !work)
+        return true;
     if (!work || !question) {
         if (has_score)
             gs_class_notice(
@@ -127,7 +145,7 @@ bool gs_written_read(Class *class)
         return true;
     g_autofree char *path = g_build_filename(class->out, "written.csv", NULL);
     g_autofree char *header = g_strjoinv(",", (char **)HEADINGS),
-                    *first = g_strconcat(header, "\n", NULL);
+                    *first = g_strconcat(BYTE_ORDER_MARK, header, "\n", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && !gs_write_file(path, first, -1))
         return false;
     g_autoptr(Sheet) sheet = gs_sheet_read(path);

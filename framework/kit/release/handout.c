@@ -219,6 +219,7 @@ bool gs_release_prepare(Release *release, const ReleaseOptions *options)
     add_listing(release, options->url);
     release->answers = gs_answers_load(course->root, published);
     return gs_release_search_tree(release, release->answers, handout) &&
+           gs_release_search_private(release, published) &&
            gs_release_gather_bundles(release, all_answers);
 }
 

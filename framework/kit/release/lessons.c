@@ -16,33 +16,42 @@ static bool mentions(const char *text, const char *path)
            (strcmp(in_link, name) != 0 && strstr(text, in_link));
 }
 
-// The lesson itself, or another form of it, such as a PDF beside it.
-static bool is_form_of(const char *path, const char *lesson)
+// For the lesson itself, or a file such as 03-cuda.pdf or slides/03-cuda-old.md, the length of the
+// lesson's name without its ending. For any other it is 0.
+static size_t likeness(const char *path, const char *lesson)
 {
     g_autofree char *whole = g_canonicalize_filename(lesson, "/");
-    const char *dot = strrchr(whole, '.');
-    size_t stem = dot ? (size_t)(dot - whole) : strlen(whole);
-    return strcmp(path, whole + 1) == 0 || (dot && strncmp(path, whole + 1, stem) == 0);
+    g_autofree char *folder = g_path_get_dirname(whole + 1), *stem = g_path_get_basename(whole);
+    g_autofree char *inside = g_strconcat(folder, "/", NULL), *name = g_path_get_basename(path);
+    size_t length = strrchr(stem, '.') ? (size_t)(strrchr(stem, '.') - stem) : strlen(stem);
+    bool is_near = strcmp(path, whole + 1) == 0 || g_str_has_prefix(path, inside);
+    if (!is_near || g_str_has_prefix(path, "handouts/starters/") ||
+        g_ascii_strncasecmp(name, stem, length) != 0)
+        return 0;
+    return g_ascii_isalpha(name[length]) ? 0 : length;
 }
 
-static bool is_lesson_of(const GPtrArray *exercises, const char *path)
+static size_t best_likeness(const GPtrArray *exercises, const char *path)
 {
-    for (guint i = 0; i < exercises->len; i++)
-        if (is_form_of(path, ((Exercise *)exercises->pdata[i])->unit->lesson))
-            return true;
-    return false;
+    size_t best = 0;
+    for (guint i = 0; i < exercises->len; i++) {
+        size_t length = likeness(path, ((Exercise *)exercises->pdata[i])->unit->lesson);
+        best = MAX(best, length);
+    }
+    return best;
 }
 
+// The longer name decides, so that unit10.md is no form of unit1.md.
 static bool is_later_lesson(const Course *course, const char *path)
 {
-    return is_lesson_of(course->unreleased, path) && !is_lesson_of(course->exercises, path);
+    return best_likeness(course->unreleased, path) > best_likeness(course->exercises, path);
 }
 
 static bool may_be_withheld(const Course *course, const char *path)
 {
     return g_regex_match_simple("^handouts/(?!page/|starters/|build\\.mk$|course\\.yaml$)", path,
                                 G_REGEX_RAW, 0) &&
-           !is_lesson_of(course->exercises, path);
+           best_likeness(course->exercises, path) == 0;
 }
 
 // Holds the file back, and all that it names.

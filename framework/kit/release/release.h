@@ -55,6 +55,12 @@ bool gs_release_add_file(Release *release, GTree *tree, const char *path, const 
 // Takes the lessons of later units out of the handout, with their figures and the links to them.
 void gs_release_withhold_lessons(Release *release);
 
+// private.c
+
+// Fails if a file of the handout repeats a lesson or a hint that is kept back, or lists students.
+// `published` has the starters and the given answers, as GBytes.
+bool gs_release_search_private(const Release *release, const GPtrArray *published);
+
 // manifest.c
 
 typedef enum { FOR_STUDENTS, FOR_ANYONE, FOR_STAFF } Audience;
