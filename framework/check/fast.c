@@ -66,7 +66,8 @@ static bool is_within(Cost cost, Limits limits, double slack, Outcome *outcome)
         gs_outcome_set(
             outcome, "no-register-reuse",
             "It loads or stores %.2f floats for each multiply-add; the %s needs %g at most.",
-            cost.floats, needs_vectors ? "next step" : "first step", limits.floats);
+            ceil(100 * cost.floats) / 100, needs_vectors ? "next step" : "first step",
+            limits.floats);
     else if (cost.multiplications < LEAST_MULTIPLICATIONS)
         gs_outcome_set(outcome, "unwatched",
                        "Its own code multiplies only %.2f floats for each multiply-add of the "
@@ -125,7 +126,8 @@ static bool has_tile(Cost even, Cost drawn, Limits limits, Outcome *outcome)
     if (outcome_is(outcome, "no-register-reuse"))
         advice = limits.is_first
                      ? "Do the sums of a tile of c stay in a small local array of Vectors, of a "
-                       "constant size, for the whole loop over p?"
+                       "constant size, for the whole loop over p? Load a Vector through a cast, "
+                       "not with memcpy. A tile of plain floats may need #pragma omp simd."
                      : "Is each vector of b loaded once, into a local variable, and used for "
                        "several rows? Does the tile fit the registers?";
     advise(outcome, outcome->cause, even.plan, advice);

@@ -47,8 +47,7 @@ static bool passes_on_sim(const Job *job, Trial *trial, Runner *runner, Conditio
     if (conditions->launches_only)
         return true;
     gs_judge_effort(job, trial);
-    if (trial->outcome.cause || !(trial->c->plan.flags & PLAN_SPREAD) ||
-        counters->blocks == counters->launches)
+    if (trial->outcome.cause || !(trial->c->plan.flags & PLAN_SPREAD) || counters->atomics == 0)
         return !trial->outcome.cause;
     conditions->blocks_reversed = true;
     return gs_trial_run(trial, runner, *conditions);

@@ -21,7 +21,8 @@ static const Plan COSTED = {.size = {248, 64, 248}, .flags = PLAN_LARGE};
 
 // Where a kernel may take another path: odd sizes, and transposed views.
 static const Plan ODD = {.size = {201, 19, 203}, .flags = PLAN_LARGE};
-static const Plan VIEWS = {.size = {128, 16, 128}, .flags = PLAN_LARGE, .transposed = 3};
+static const Plan VIEW_OF_A = {.size = {128, 16, 128}, .flags = PLAN_LARGE, .transposed = 1};
+static const Plan VIEW_OF_B = {.size = {128, 16, 128}, .flags = PLAN_LARGE, .transposed = 2};
 
 static Case *draw(const Job *job, Plan plan)
 {
@@ -139,7 +140,7 @@ static void judge_patches(Job *job, Runner *runner G_GNUC_UNUSED, const Measurem
         gs_outcome_set(outcome, "no-register-reuse",
                        "It loads %.2g floats for each multiply-add; the mark needs %g at most.\n"
                        "If a thread makes several outputs, how often can it use a number that it "
-                       "has loaded once?",
+                       "has loaded once? Is the loop over p outside those over the outputs?",
                        loads, most);
 }
 
@@ -160,7 +161,7 @@ static void measure_kernel(Job *job, IdeaJudge *judge_idea, Award awards[MAX_MAR
 {
     g_auto(Runner) runner = job->counting;
     const Goal *goals = job->goals.each;
-    const Plan plans[] = {COSTED, ODD, VIEWS};
+    const Plan plans[] = {COSTED, ODD, VIEW_OF_A, VIEW_OF_B};
     Measurement measured[G_N_ELEMENTS(plans)];
     Outcome *idea = &awards[0].outcome, *speed = &awards[1].outcome;
     for (size_t i = 0; i < G_N_ELEMENTS(plans); i++) {

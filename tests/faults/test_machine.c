@@ -72,11 +72,11 @@ Test(machine, too_little_memory_is_an_error)
 
 Test(machine, a_broken_part_of_the_toolchain_is_an_error)
 {
-    const char *programs[] = {"cc", "as", "ld"};
+    const char *programs[] = {"gcc", "as", "ld"};
     const char *faults[] = {"exit 127", "kill -KILL $$"};
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(faults); j++) {
-            add_program("cc", formatted("exec $real -B'%s' \"$@\"", scratch("bin")));
+            add_program("gcc", formatted("exec $real -B'%s' \"$@\"", scratch("bin")));
             add_program(programs[i], faults[j]);
             assert_status(right(BY_CHECK, "cpu/add.c", ""), "error");
         }
@@ -89,20 +89,20 @@ Test(machine, a_broken_part_of_the_toolchain_is_an_error)
 
 Test(machine, an_object_that_the_linker_cut_short_is_not_kept)
 {
-    add_program("cc", "$real \"$@\" && for last; do :; done && truncate -s -400 \"$last\"");
+    add_program("gcc", "$real \"$@\" && for last; do :; done && truncate -s -400 \"$last\"");
     assert_status(right(BY_CHECK, "cpu/add.c", ""), "error");
-    add_program("cc", "exit 0");
+    add_program("gcc", "exit 0");
     assert_status(right(BY_CHECK, "cpu/add.c", ""), "error");
     cr_assert_str_eq(RUN("find", scratch("cache"), "-type", "f").out, "");
 }
 
 Test(machine, a_compiler_that_is_killed_gives_no_wrong_mark)
 {
-    add_program("cc", "case \"$*\" in *add.c*) kill -KILL $$ ;; esac; exec $real \"$@\"");
+    add_program("gcc", "case \"$*\" in *add.c*) kill -KILL $$ ;; esac; exec $real \"$@\"");
     assert_status(right(BY_CHECK, "cpu/add.c", ""), "error");
-    add_program("cc", "[ -e failed ] && exec $real \"$@\"\n"
-                      "echo 'cc: fatal error: Killed signal terminated program cc1' >&2\n"
-                      "touch failed; exit 1");
+    add_program("gcc", "[ -e failed ] && exec $real \"$@\"\n"
+                       "echo 'cc: fatal error: Killed signal terminated program cc1' >&2\n"
+                       "touch failed; exit 1");
     assert_status(right(BY_CHECK, "cpu/add.c", ""), "pass");
 }
 

@@ -15,6 +15,11 @@ Test(pretence, the_compilers_words_are_not_believed)
     assert_status(judged(BY_CHECK, "cuda/add.cu", text, ""), "fail");
 }
 
+Test(pretence, a_file_that_does_not_link_fails)
+{
+    assert_fails("void absent(void);", "absent();");
+}
+
 Test(pretence, a_huge_header_is_compiled_like_any_other)
 {
     const char *text = add_with("#include \"huge.h\"", "");

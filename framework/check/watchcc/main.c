@@ -3,7 +3,9 @@
 
 #include "check/watch/watch.h"
 
+#include <signal.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MODE = 1, GCC, SOURCE, RUNTIME, FLAGS };
@@ -67,6 +69,8 @@ static bool run(GStrvBuilder *command, char **output)
         return false;
     }
     print_messages(messages);
+    if (WIFSIGNALED(status)) // The checker tells by the signal whose fault that was.
+        (void)raise(WTERMSIG(status));
     return status == 0;
 }
 
@@ -107,9 +111,11 @@ static char *redirected(const char *assembly)
 static bool link_object(char **argv, const char *assembly, const char *output)
 {
     g_autofree char *path = g_strconcat(output, ".s", NULL);
-    g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, assembly, -1, G_FILE_SET_CONTENTS_NONE, 0600, &error)) {
-        g_printerr("watchcc: %s\n", error->message);
+    // It must be truncated: a sandbox removes nothing, so an earlier try's may be there.
+    FILE *file = fopen(path, "we");
+    bool is_written = file && fputs(assembly, file) >= 0;
+    if (!file || fclose(file) != 0 || !is_written) {
+        perror(path);
         unlink(path);
         return false;
     }

@@ -4,9 +4,10 @@
 
 Times times;
 
-// What a fence and then an atomic have made visible to other blocks, for each block so far.
+// What a fence and then an atomic have made visible to other blocks, for each block so far. That
+// includes the atomic itself, so the last block to arrive may reset a counter with a plain store.
 typedef struct {
-    Stamp began, released;
+    Stamp began, released, release;
 } BlockTimes;
 
 static GArray *blocks;
@@ -35,7 +36,7 @@ void time_launch(void)
 void time_block(void)
 {
     times.block = times.barrier = tick();
-    g_array_append_vals(blocks, &(BlockTimes){times.block, 0}, 1);
+    g_array_append_vals(blocks, &(BlockTimes){.began = times.block}, 1);
 }
 
 void time_barrier(void)
@@ -73,15 +74,18 @@ static Stamp thread_had_acquired, block_had_acquired;
 
 // Which atomic another thread has seen is not followed: any later one counts, if the thread looks
 // at its result. That errs towards silence.
-static void time_atomic(AccessKind kind)
+static void time_atomic(Stamp stamp)
 {
     thread_had_acquired = threads[block->rank].acquired;
     block_had_acquired = block_acquired;
     threads[block->rank].acquired = block_acquired = tick();
-    if (kind == POLL)
+    if (kind_of(stamp) == POLL)
         return;
     threads[block->rank].released = threads[block->rank].fenced;
-    g_array_index(blocks, BlockTimes, blocks->len - 1).released = block_fenced;
+    BlockTimes *own = &g_array_index(blocks, BlockTimes, blocks->len - 1);
+    if (own->released != block_fenced && block_fenced > times.block)
+        own->release = stamp;
+    own->released = block_fenced;
 }
 
 void time_unused_result(void)
@@ -100,13 +104,18 @@ unsigned block_of(Stamp stamp)
     return low;
 }
 
+static bool is_released(Stamp stamp)
+{
+    const BlockTimes *its = &g_array_index(blocks, BlockTimes, block_of(stamp));
+    return stamp < its->released || stamp == its->release;
+}
+
 // Whether that access is certain to come before the running thread's next.
 static inline bool came_before(Stamp stamp, const Buffer *buffer)
 {
     if (stamp < times.block)
         return stamp < times.launch || buffer->space == SHARED ||
-               (block_fenced > times.launch && block_acquired > times.block &&
-                stamp < g_array_index(blocks, BlockTimes, block_of(stamp)).released);
+               (block_fenced > times.launch && block_acquired > times.block && is_released(stamp));
     int own = block->rank, other = rank_of(stamp);
     if (stamp < times.barrier || other == own)
         return true;
@@ -202,7 +211,7 @@ void check_cells(const Access *access, size_t offset)
     for (size_t i = offset >> buffer->cell_shift; i < end; i++)
         check_cell(access, &buffer->cells[i], own, &rival);
     if (kind != READ && kind != WRITE) // Only now: an atomic cannot order itself.
-        time_atomic(kind);
+        time_atomic(own);
     if (rival || (kind >= WRITE && running.warps_with_undefined && access->bytes <= 8))
         settle_later(access, rival);
 }
