@@ -28,7 +28,7 @@ static void mark(const char *row, const char *score_and_rest)
 Test(written, every_lessons_question_has_a_text_and_a_model_answer)
 {
     need_solutions();
-    g_autoptr(Course) course = gs_course_load(NULL);
+    g_autoptr(Course) course = gs_course_load("handouts/course.yaml");
     for (guint i = 0; i < course->units->len; i++) {
         Question question = {.unit = course->units->pdata[i]};
         for (question.number = 1;; question.number++) {
