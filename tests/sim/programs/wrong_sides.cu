@@ -40,18 +40,16 @@ static void inside_the_library()
     EXPECT(strlen(text) == 0); // finds device-pointer-on-host: `text`
 }
 
-// NOLINTBEGIN(clang-analyzer-core.*): the fault is the point.
 __global__ void share_a_local(float *out)
 {
-    __shared__ float *shown;
+    __shared__ float *shown[2];
     float own = 1;
-    if (threadIdx.x == 0)
-        shown = &own;
+    shown[threadIdx.x] = &own;
     __syncthreads();
-    out[threadIdx.x] = *shown; // finds out-of-bounds: a local variable of another thread
+    out[threadIdx.x] = *shown[0]; // finds out-of-bounds: a local variable of another thread
     __syncthreads();
+    shown[threadIdx.x] = nullptr;
 }
-// NOLINTEND(clang-analyzer-core.*)
 
 static void locals()
 {
